@@ -63,6 +63,11 @@ def test_the_examples_build_and_run(prefix, tmp_path):
     assert game.count("H") == 2
 
 
+def test_a_program_of_release_0_1_0_that_uses_every_name_builds_and_runs(prefix, tmp_path):
+    build = built(ROOT / "tests/released/0.1.0/programs", tmp_path, prefix)
+    assert output_of(build / "every_name") == "Every name works.\n"
+
+
 def test_a_missing_library_is_named_with_its_command(tmp_path):
     hide_headers = [f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"]
     message = output_of("cmake", "-S", ROOT, "-B", tmp_path / "build", "-G", "Ninja", *hide_headers, status=1)
