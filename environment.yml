@@ -19,12 +19,12 @@ dependencies:
   - fmt
   - libhwy
   - nlohmann_json
-  - sleef
   - tbb-devel
   - tomlplusplus
   - xxhash
   - zlib
   - gtest
   - gmock
+  - mpfr
   - rapidcheck
   - ffmpeg

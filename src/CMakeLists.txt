@@ -3,7 +3,6 @@ find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
-find_library(SLEEF_LIBRARY sleef REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
@@ -15,12 +14,11 @@ target_compile_definitions(covey PRIVATE COVEY_VERSION="${PROJECT_VERSION}")
 target_include_directories(covey PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
                            PRIVATE .)
 target_include_directories(covey SYSTEM PRIVATE ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE})
-target_link_libraries(covey PRIVATE hwy::hwy TBB::tbb tomlplusplus::tomlplusplus fmt::fmt ZLIB::ZLIB Threads::Threads
-                                    ${SLEEF_LIBRARY})
+target_link_libraries(covey PRIVATE hwy::hwy TBB::tbb tomlplusplus::tomlplusplus fmt::fmt ZLIB::ZLIB Threads::Threads)
 
 set_target_properties(covey PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
-  file(STRINGS "${source}" is_kernel REGEX "hwy/foreach_target.h")
+  file(STRINGS "${source}" is_kernel REGEX "-inl.h")
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME group)
   if(NOT is_kernel)
@@ -31,9 +29,6 @@ foreach(source IN LISTS sources)
       "-O2;-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,pointer-overflow,object-size,vptr,nonnull-attribute,bool,enum;-fno-sanitize=fuzzer-no-link")
   endif()
 endforeach()
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(formula/wide_maths.cc PROPERTIES COMPILE_OPTIONS -mavx SKIP_UNITY_BUILD_INCLUSION ON)
-endif()
 
 file(GLOB scenarios CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scenarios/*.toml")
 covey_embed(covey bundled_scenarios ${scenarios})

@@ -1,19 +1,38 @@
+// clang-format off
+#include "base/simd_targets.h"
 #include "base/maths.h"
 
-#include <sleef.h>
+#include <algorithm>
+#include <cmath>
 
-// SLEEF's "cinz" functions are those that do not depend on fused multiply-add or on the vector width.
+#include "base/exponential-inl.h"
+#include "base/trigonometry-inl.h"
+// clang-format on
+
 namespace covey::detail::maths {
 
-double sin(double angle) { return Sleef_cinz_sind1_u35purec(angle); }
-double cos(double angle) { return Sleef_cinz_cosd1_u35purec(angle); }
-double tan(double angle) { return Sleef_cinz_tand1_u10purec(angle); }
-double asin(double value) { return Sleef_cinz_asind1_u10purec(value); }
-double acos(double value) { return Sleef_cinz_acosd1_u10purec(value); }
-double atan2(double y, double x) { return Sleef_cinz_atan2d1_u35purec(y, x); }
-double tanh(double value) { return Sleef_cinz_tanhd1_u10purec(value); }
-double exp(double value) { return Sleef_cinz_expd1_u10purec(value); }
-double log(double value) { return Sleef_cinz_logd1_u10purec(value); }
-double pow(double base, double exponent) { return Sleef_cinz_powd1_u10purec(base, exponent); }
+// The instruction set that every processor of this kind has.
+namespace lanes = HWY_NAMESPACE;
+
+double sin(double angle) {
+  return lanes::hn::GetLane(lanes::sine(lanes::all(angle), lanes::reduce_for_sine(lanes::all(angle))));
+}
+double cos(double angle) {
+  return lanes::hn::GetLane(lanes::cosine(lanes::all(angle), lanes::reduce_for_sine(lanes::all(angle))));
+}
+double atan2(double y, double x) { return lanes::hn::GetLane(lanes::arc_tangent(lanes::all(y), lanes::all(x))); }
+double pow(double base, double exponent) {
+  return lanes::hn::GetLane(lanes::power(lanes::all(base), lanes::all(exponent)));
+}
+
+double length(double x, double y, double z) {
+  const double largest = std::max({std::abs(x), std::abs(y), std::abs(z)});
+  const double scale = largest > 1e140 ? 0x1p-600 : largest < 1e-140 ? 0x1p600 : 1;
+  x *= scale;
+  y *= scale;
+  z *= scale;
+  const double found = std::sqrt(x * x + y * y + z * z) / scale;
+  return found < std::numeric_limits<double>::min() ? 0 : found;
+}
 
 }  // namespace covey::detail::maths

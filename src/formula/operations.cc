@@ -6,12 +6,12 @@
 
 #include "base/maths.h"
 #include "base/random.h"
-#include "formula/wide_maths.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "formula/operations.cc"
 #include <hwy/foreach_target.h>
-#include "base/lanes-inl.h"
+#include "base/exponential-inl.h"
+#include "base/trigonometry-inl.h"
 // clang-format on
 
 // Only operations that IEEE 754 defines to the bit are used: Highway's MulAdd, Min, Max and Round differ by target.
@@ -24,15 +24,6 @@ HWY_INLINE V truth(Mask holds) { return hn::IfThenElseZero(holds, all(1)); }
 HWY_INLINE V nan_with(V result, V a) { return hn::Or(result, hn::VecFromMask(doubles, hn::IsNaN(a))); }
 HWY_INLINE V nan_with(V result, V a, V b) { return nan_with(nan_with(result, a), b); }
 
-HWY_NOINLINE double scaled_length(double x, double y, double z) {
-  const double largest = std::max({std::abs(x), std::abs(y), std::abs(z)});
-  const double scale = largest > 1e140 ? 0x1p-600 : largest < 1e-140 ? 0x1p600 : 1;
-  x *= scale;
-  y *= scale;
-  z *= scale;
-  return std::sqrt(x * x + y * y + z * z) / scale;
-}
-
 HWY_INLINE V length_of(V x, V y, V z) {
   const V largest = hn::Abs(x) + hn::Abs(y) + hn::Abs(z);
   const Mask extreme = hn::Or(largest > all(1e139), hn::And(largest > all(0), largest < all(1e-139)));
@@ -42,7 +33,7 @@ HWY_INLINE V length_of(V x, V y, V z) {
   store(y, parts[1].data());
   store(z, parts[2].data());
   for (std::size_t lane = 0; lane < width; ++lane) {
-    parts[0][lane] = scaled_length(parts[0][lane], parts[1][lane], parts[2][lane]);
+    parts[0][lane] = maths::length(parts[0][lane], parts[1][lane], parts[2][lane]);
   }
   return load(parts[0].data());
 }
@@ -102,23 +93,48 @@ void over_lanes(const Instruction& instruction, const Operand* registers, std::s
   }
 }
 
+template <Op What>
+HWY_INLINE V transcendental_of(V a, V b) {
+  if constexpr (What == Op::asin) return arc_sine(a);
+  if constexpr (What == Op::acos) return arc_cosine(a);
+  if constexpr (What == Op::atan2) return arc_tangent(a, b);
+  if constexpr (What == Op::tanh) return hyperbolic_tangent(a);
+  if constexpr (What == Op::exp) return exponential(a);
+  if constexpr (What == Op::log) return logarithm(a);
+  if constexpr (What == Op::power) return power(a, b);
+}
+
+/// Unlike `over_lanes` it stops at the last vector that is wanted, as each is costly.
+template <Op What>
 void transcendental(const Instruction& instruction, const Operand* registers, std::size_t count,
                     std::uint64_t /*seed*/) {
-  const Op op = instruction.op;
   const Operand a = registers[instruction.args[0]];
   const Operand b = registers[instruction.args[1]];
   double* const out = registers[instruction.out].data;
-#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
-  apply_maths_with_avx(op, out, a, b, round_up(count, 4));
-#else
-  constexpr std::array<double (*)(double), 9> unary = {maths::sin, maths::cos,  maths::tan, maths::asin, maths::acos,
-                                                       nullptr,    maths::tanh, maths::exp, maths::log};
-  for (std::size_t at = 0; at < count; ++at) {
-    out[at] = op == Op::atan2   ? maths::atan2(a[at], b[at])
-              : op == Op::power ? maths::pow(a[at], b[at])
-                                : unary[static_cast<int>(op) - static_cast<int>(Op::sin)](a[at]);
+  for (std::size_t at = 0; at < count; at += width)
+    store(transcendental_of<What>(load(a.from(at)), load(b.from(at))), out + at);
+}
+
+/// In one loop, each vector's chain of operations would be too long for the processor to overlap with the next one's.
+template <Op What>
+void trigonometric(const Instruction& instruction, const Operand* registers, std::size_t count,
+                   std::uint64_t /*seed*/) {
+  const Operand angles = registers[instruction.args[0]];
+  double* const out = registers[instruction.out].data;
+  std::array<ReducedAngle, 16> reduced;
+  for (std::size_t first = 0; first < count; first += reduced.size() * width) {
+    const std::size_t end = std::min(count, first + reduced.size() * width);
+    for (std::size_t at = first, index = 0; at < end; at += width, ++index) {
+      const V angle = load(angles.from(at));
+      reduced[index] = What == Op::tan ? reduce_for_tangent(angle) : reduce_for_sine(angle);
+    }
+    for (std::size_t at = first, index = 0; at < end; at += width, ++index) {
+      const V angle = load(angles.from(at));
+      if constexpr (What == Op::sin) store(sine(angle, reduced[index]), out + at);
+      if constexpr (What == Op::cos) store(cosine(angle, reduced[index]), out + at);
+      if constexpr (What == Op::tan) store(tangent(angle, reduced[index]), out + at);
+    }
   }
-#endif
 }
 
 /// Python's: the result has the sign of the divisor.
@@ -166,8 +182,12 @@ constexpr Kernel kernel_of() {
   constexpr auto op = static_cast<Op>(Index);
   if constexpr (op < Op::copy) {
     return nullptr;
-  } else if constexpr (op >= Op::sin && op <= Op::draw) {
-    return op == Op::draw ? draws : transcendental;
+  } else if constexpr (op >= Op::sin && op <= Op::tan) {
+    return trigonometric<op>;
+  } else if constexpr (op >= Op::asin && op <= Op::power) {
+    return transcendental<op>;
+  } else if constexpr (op == Op::draw) {
+    return draws;
   } else if constexpr (op == Op::modulo) {
     return modulo;
   } else {

@@ -1,4 +1,5 @@
-covey_add_tests(base)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+covey_add_tests(base ${MPFR_LIBRARY})
 
 # Two types of one name in different headers would link without a word, and share each other's functions.
 file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*/*.h")
