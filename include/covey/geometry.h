@@ -25,7 +25,11 @@ constexpr double dot(Vec a, Vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 constexpr Vec cross(Vec a, Vec b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
 inline double length(Vec a) { return std::sqrt(dot(a, a)); }
 /// The vector of length 1 along `a`; zero for zero.
-inline Vec unit(Vec a) { return length(a) > 0 ? a / length(a) : Vec{}; }
+inline Vec unit(Vec a) {
+  // Keeps the squares from underflowing or overflowing.
+  if (const double square = dot(a, a); square < 1e-280 || square > 1e280) a = a * (square < 1 ? 0x1p600 : 0x1p-600);
+  return length(a) > 0 ? a / length(a) : Vec{};
+}
 
 /// The shortest offset between two points inside a world that wraps after `period` along each axis (0: it does not).
 constexpr Vec offset_between(Vec from, Vec to, Vec period) {

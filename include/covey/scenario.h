@@ -104,6 +104,9 @@ class Scenario {
 
   /// Complete messages about what is allowed but probably a slip, such as a state that nothing enters.
   const std::vector<std::string>& warnings() const;
+  /// Throws `InputError` if the override with this key made a sense, `let`, variable, state or function that nothing
+  /// uses, as a misspelt key does.
+  void require_used(std::string_view key) const;
   /// A species' states and rules as Mermaid text.
   std::string diagram(int species) const;
 

@@ -105,6 +105,7 @@ class Simulation {
   std::int64_t step(std::int64_t steps = 1);
 
   const Scenario& scenario() const;
+  /// The reference lasts as long as this simulation, and follows any change of the world.
   const Geometry& geometry() const;
   std::uint64_t seed() const;
   int threads() const;

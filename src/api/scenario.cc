@@ -105,6 +105,12 @@ const std::vector<SpeciesInfo>& Scenario::species() const { return model_->speci
 const std::vector<FieldInfo>& Scenario::measures() const { return model_->measure_info; }
 const std::vector<std::string>& Scenario::warnings() const { return model_->warnings; }
 
+void Scenario::require_used(std::string_view key) const {
+  for (const auto& [unread, cause] : model_->unread_overrides) {
+    if (unread == key) throw InputError(fmt::format("{}: {}", key, cause));
+  }
+}
+
 int Scenario::species_index(std::string_view name) const {
   std::vector<std::string> known;
   for (const SpeciesInfo& each : species()) {

@@ -85,6 +85,11 @@ Simulation::~Simulation() = default;
 Simulation& Simulation::operator=(Simulation other) noexcept {
   std::swap(scenario_, other.scenario_);
   std::swap(engine_, other.engine_);
+  if (engine_ && other.engine_) {
+    // A reference from `geometry()` stays with this object.
+    std::swap(engine_->shown_geometry, other.engine_->shown_geometry);
+    *engine_->shown_geometry = *other.engine_->shown_geometry;
+  }
   return *this;
 }
 
@@ -95,7 +100,7 @@ std::int64_t Simulation::step(std::int64_t steps) {
 }
 
 const Scenario& Simulation::scenario() const { return scenario_; }
-const Geometry& Simulation::geometry() const { return engine_->space().geometry(); }
+const Geometry& Simulation::geometry() const { return *engine_->shown_geometry; }
 std::uint64_t Simulation::seed() const { return engine_->world.seed; }
 int Simulation::threads() const { return engine_->workers.threads(); }
 std::string_view Simulation::simd() const { return name_of(engine_->simd); }

@@ -14,6 +14,8 @@ inline constexpr std::size_t formula_bytes = 20'000;
 inline constexpr int expansion_depth = 500;
 /// The terms of all formulas, once `let`s and functions are written out.
 inline constexpr std::size_t expansion_terms = 1'000'000;
+/// The aggregates inside its own through which a value about one neighbour is passed.
+inline constexpr unsigned inner_aggregates = 4;
 inline constexpr std::size_t species = 255;
 /// Each of: parameters, measures, functions; a species' states, senses, variables, `let`s, rules and diets.
 inline constexpr std::size_t entries = 1'000;

@@ -31,8 +31,7 @@ Location location_of(const Source& source, std::size_t at, std::size_t length) {
   const std::size_t column = character_count(text.substr(start, at - start));
   const std::size_t room = character_count(line) - std::min(column, character_count(line));
   // An override is no file, so it has no line to go to.
-  const int number =
-      source.name.starts_with("--") ? 0 : 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
+  const int number = source.is_override() ? 0 : 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
   return {source.name, number, static_cast<int>(column) + 1, std::max(static_cast<int>(std::min(length, room)), 1),
           std::string(line)};
 }

@@ -11,6 +11,8 @@ namespace covey::detail {
 struct Source {
   std::string name;
   std::string text;
+
+  bool is_override() const { return name.starts_with("--"); }
 };
 
 /// Where a key or a value stands. It is turned into a `Location` only when a message needs one.

@@ -126,13 +126,15 @@ std::size_t character_count(std::string_view text) {
 std::string did_you_mean(std::string_view name, std::span<const std::string> known) {
   constexpr std::size_t longest = 64;
   const std::string* best = nullptr;
-  std::size_t least = name.size() / 3 + 2;
+  // In half edits. Between two short words, a second edit makes another word rather than a slip.
+  std::size_t least = name.size() <= 5 ? 4 : name.size() <= 8 ? 6 : 8;
   for (const std::string& candidate : known) {
     if (name.size() > longest || candidate.size() > longest) continue;
-    std::size_t distance = edit_distance(name, candidate);
-    if (distance >= std::max(name.size(), candidate.size())) continue;
-    const bool part = candidate.starts_with(name) || candidate.ends_with(name) || name.starts_with(candidate);
-    if (part && std::min(name.size(), candidate.size()) >= 3) distance = std::min<std::size_t>(distance, 2);
+    std::size_t distance = 2 * edit_distance(name, candidate);
+    if (distance >= 2 * std::max(name.size(), candidate.size())) continue;
+    const bool shortened = candidate.starts_with(name) || candidate.ends_with("_" + std::string(name));
+    const bool lengthened = name.starts_with(candidate + "_");
+    if (name.size() >= 3 && (shortened || lengthened)) distance = std::min<std::size_t>(distance, 3);
     if (distance < least) {
       least = distance;
       best = &candidate;

@@ -18,6 +18,18 @@
 
 namespace covey::detail {
 
+namespace {
+std::atomic<bool> sharing_eagerly = false;
+}
+
+std::atomic<std::size_t> EagerSharing::loops, EagerSharing::sorts;
+
+EagerSharing::EagerSharing() {
+  loops = sorts = 0;
+  sharing_eagerly = true;
+}
+EagerSharing::~EagerSharing() { sharing_eagerly = false; }
+
 struct Workers::Arena {
   explicit Arena(int threads) : arena(threads) {
     // Without leave, oneTBB starts no more threads than there are processors. The leave is also a cap on the whole
@@ -30,7 +42,7 @@ struct Workers::Arena {
   tbb::task_arena arena;
 };
 
-Workers::Workers(int threads) : threads_(threads) {}
+Workers::Workers(int threads) : threads_(threads), eager_(threads > 1 && sharing_eagerly) {}
 Workers::~Workers() = default;
 
 void Workers::run(std::size_t tasks, const std::function<void(std::size_t, int)>& work) {

@@ -156,7 +156,7 @@ Event event_of(const Engine& engine, Event::Kind kind, int species, const Popula
   const World& world = engine.world;
   return {kind,
           world.step + 1,
-          world.epoch_time + static_cast<double>(world.step + 1 - world.epoch_step) * engine.settings.dt,
+          world.clock.time_after(world.step + 1),
           population.id(slot),
           species,
           population.vector(column::position, slot)};

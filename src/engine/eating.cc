@@ -127,6 +127,55 @@ Id id_of(const Engine& engine, Handle handle) {
   return engine.world.species[species].id(handle - engine.surroundings.first_handle[species]);
 }
 
+bool eats(const Engine& engine, Handle eater) { return engine.claims[eater].diet != 0; }
+bool kills(const Engine& engine, Handle eater) { return eats(engine, eater) && diet_of(engine, eater).kill; }
+
+/// Of two that would kill each other, only the lower id does.
+void settle_mutual_kills(Engine& engine, std::span<const Handle> eaters) {
+  for (const Handle eater : eaters) {
+    const Handle prey = engine.claims[eater].prey;
+    if (engine.claims[prey].prey == eater && kills(engine, eater) && kills(engine, prey) &&
+        id_of(engine, prey) < id_of(engine, eater))
+      engine.claims[eater] = {};
+  }
+}
+
+/// Whether this meal would set a variable of a prey that lives on, and that the prey's own meal sets too.
+bool rivals_preys_meal(const Engine& engine, Handle eater) {
+  const Handle prey = engine.claims[eater].prey;
+  if (!eats(engine, eater) || !eats(engine, prey) || kills(engine, eater)) return false;
+  const std::vector<Definition>& of_other = diet_of(engine, eater).set_other;
+  const auto name = [](const Definition& each) -> const std::string& { return each.name.text; };
+  return std::ranges::find_first_of(of_other, diet_of(engine, prey).set, {}, name, name) != of_other.end();
+}
+
+/// Of two meals that would set one variable of one agent, only one happens. They take precedence in an order that is
+/// drawn for each step, since going by id would make the same agents give or take every time.
+void settle_rival_writes(Engine& engine, std::span<const Handle> eaters) {
+  struct Rivalry {
+    double precedence;
+    Id id;
+    Handle eater, rival;
+  };
+  std::vector<Rivalry> rivalries;
+  const std::uint64_t key = draw_key(engine.world.seed, site_within(0, "precedence of meals"));
+  const auto add = [&](Handle eater, Handle rival) {
+    const Id id = id_of(engine, eater);
+    rivalries.push_back({draw(key, id, nobody, engine.world.step), id, eater, rival});
+  };
+  for (const Handle eater : eaters) {
+    if (!rivals_preys_meal(engine, eater)) continue;
+    add(eater, engine.claims[eater].prey);
+    add(engine.claims[eater].prey, eater);
+  }
+  engine.workers.sort(rivalries.begin(), rivalries.end(), [](const Rivalry& a, const Rivalry& b) {
+    return std::tie(a.precedence, a.id, a.rival) < std::tie(b.precedence, b.id, b.rival);
+  });
+  for (const Rivalry& each : rivalries) {
+    if (eats(engine, each.eater)) engine.claims[each.rival] = {};
+  }
+}
+
 void log_attempt(const Engine& engine, Event::Kind kind, Handle eater, Effects& effects) {
   if (!engine.recorded.has(kind)) return;
   const Surroundings& around = engine.surroundings;
@@ -184,14 +233,12 @@ void eat(Engine& engine, const Model::Turn& turn) {
   raise_fault(engine);
 
   Effects& effects = engine.runners[0]->effects;
-  const auto kills = [&](Handle eater) { return engine.claims[eater].diet != 0 && diet_of(engine, eater).kill; };
+  settle_mutual_kills(engine, eaters);
+  settle_rival_writes(engine, eaters);
   for (const Handle eater : eaters) {
-    const Handle prey = engine.claims[eater].prey;
-    if (engine.claims[prey].prey == eater && kills(eater) && kills(prey) && id_of(engine, prey) < id_of(engine, eater))
-      engine.claims[eater] = {};
     if (engine.claims[eater].diet == 0) continue;
     log_attempt(engine, Event::Kind::ate, eater, effects);
-    if (kills(eater)) effects.deaths.push_back(prey);
+    if (kills(engine, eater)) effects.deaths.push_back(engine.claims[eater].prey);
   }
   for (const int species : turn.species) {
     if (engine.model.species[species].claims >= 0) dine(engine, engine.model.species[species]);

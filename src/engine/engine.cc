@@ -23,6 +23,7 @@ Engine::Engine(const Model& compiled, std::optional<std::uint64_t> seed, int thr
   world.globals.assign(model.globals, std::numeric_limits<double>::quiet_NaN());
   world.globals[global::step] = world.globals[global::time] = 0;
   world.globals[global::attempt] = nobody;
+  world.globals[global::dt_numerator] = world.globals[global::dt_denominator] = 1;
   world.species.assign(model.species.size(), Population::empty(model));
   if (!seed) seed = model.spec.exact_seed;
   world.seed = seed ? *seed : static_cast<std::uint64_t>(rounded(evaluate(*this, model.seed)[0].number()));
@@ -32,6 +33,7 @@ Engine::Engine(const Model& compiled, std::optional<std::uint64_t> seed, int thr
 Engine::Engine(const Engine& other) : Engine(other.model, other.workers.threads(), other.simd) {
   world = other.world;
   settings = other.settings;
+  *shown_geometry = *other.shown_geometry;
   recorded = other.recorded;
   events = other.events;
   failure = other.failure;

@@ -43,6 +43,8 @@ class Engine {
   const Model& model;
   World world;
   Settings settings;
+  /// What `Simulation::geometry` refers to. Unlike the space, it stays at one address when the world changes.
+  std::unique_ptr<Geometry> shown_geometry = std::make_unique<Geometry>();
   EventKinds recorded;
   std::vector<Event> events;
   /// Why the run cannot go on.
@@ -71,17 +73,17 @@ class Engine {
 /// Calls `work(tile)` on every tile of a population.
 template <class Work>
 void for_each_tile(Engine& engine, const Routine& routine, int species, Population& population, const Work& work) {
-  using Clock = std::chrono::steady_clock;
+  using Timer = std::chrono::steady_clock;
   const std::size_t tiles = (population.count + tile_size - 1) / tile_size;
-  const bool timed = tiles > 1 && engine.workers.threads() > 1 && population.count < Workers::worth_sharing;
+  const bool timed = tiles > 1 && engine.workers.threads() > 1 && !engine.workers.shares(population.count);
   const bool share = !timed || engine.worth_sharing[routine.id];
-  const auto began = timed ? Clock::now() : Clock::time_point();
+  const auto began = timed ? Timer::now() : Timer::time_point();
   engine.workers.for_each(tiles, share, [&](std::size_t tile, int worker) {
     const std::size_t begin = tile * tile_size;
     work(Tile{*engine.runners[worker], species, population, begin, std::min(tile_size, population.count - begin)});
   });
   // Waking a thread costs tens of microseconds. No result depends on this choice.
-  if (timed) engine.worth_sharing[routine.id] = Clock::now() - began > std::chrono::microseconds(share ? 60 : 150);
+  if (timed) engine.worth_sharing[routine.id] = Timer::now() - began > std::chrono::microseconds(share ? 60 : 150);
 }
 
 // jobs.cc

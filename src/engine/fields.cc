@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/hash.h"
+#include "base/maths.h"
 #include "base/text.h"
 
 namespace covey::detail {
@@ -85,8 +86,9 @@ Vec checked_value(const Engine& engine, int species, const Field& field, Vec val
 
 void set_field(const Field& field, Population& population, std::size_t slot, Vec checked) {
   if (field.column == Field::velocity || field.column == column::heading) {
-    if (length(checked) > 0) population.set(column::heading, slot, unit(checked));
-    if (field.column == Field::velocity) population.set(column::speed, slot, length(checked));
+    const double speed = maths::length(checked.x, checked.y, checked.z);
+    if (speed > 0) population.set(column::heading, slot, checked / speed);
+    if (field.column == Field::velocity) population.set(column::speed, slot, speed);
   } else if (field.column == column::state) {
     population.set_state(slot, checked.x);
   } else if (field.type == Type::vector) {

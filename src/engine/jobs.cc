@@ -21,13 +21,18 @@ void raise_fault(Engine& engine) {
     if (const auto fault = std::exchange(runner->effects.fault, std::nullopt)) all.report(*fault);
   }
   if (!all.fault) return;
-  const auto [id, species, check, value] = *all.fault;
+  const auto [id, species, check, value, found_no_place] = *all.fault;
   const std::string whose = species >= 0 ? fmt::format(" for {} {}", engine.model.species_info[species].name, id) : "";
   if (check == nullptr) {
     const Name& name = engine.model.spec.species[species].name;
     refuse(name.place,
            fmt::format("species.{}.move goes beyond the largest coordinate, 1e150,{}. Limit it with max_speed.",
                        name.text, whose));
+  }
+  if (found_no_place && std::isnan(value)) {
+    refuse(check->formula->expr,
+           fmt::format("anywhere() finds no place outside the obstacles{}. Make them smaller, or the world larger.",
+                       whose));
   }
   const std::string advice = std::isfinite(value)
                                  ? fmt::format("It must be {}.", check->range.wanted)

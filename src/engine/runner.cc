@@ -1,27 +1,11 @@
 #include "engine/runner.h"
 
-#include <bit>
-
-#include "base/random.h"
 #include "engine/engine.h"
 
 namespace covey::detail {
 namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-/// Draws again, by the luck of the first draw, until a place is free.
-Vec free_place(const Space& space, Vec point, double luck) {
-  constexpr int attempts = 100'000;
-  const Geometry& geometry = space.geometry();
-  for (int attempt = 0; attempt < attempts && !space.is_free(point); ++attempt) {
-    for (int axis = 0; axis < space.dimensions(); ++axis) {
-      point[axis] = (draw(std::bit_cast<std::uint64_t>(luck), attempt, axis, 0) - (geometry.bounded() ? 0 : 0.5)) *
-                    geometry.size[axis];
-    }
-  }
-  return point;
-}
 
 }  // namespace
 
@@ -39,6 +23,7 @@ const Machine& Runner::compute(const Routine& routine, const Tile& tile) {
   for (const Program::Input& input : routine.program.inputs)
     machine.bind(input, tile.population.columns[input.tag].from(tile.begin));
   tile_ = &tile;
+  found_no_place_ = false;
   machine.run(tile.count, this);
   tile_ = nullptr;
   return machine;
@@ -51,12 +36,25 @@ bool Runner::passes(const Job& job, const Machine& machine, const Tile& tile) {
     for (auto at = engine_.kernels.first_outside(values, tile.count, check.range.low, check.range.high);
          at < tile.count; ++at) {
       if (values[at] >= check.range.low && values[at] <= check.range.high) continue;
-      effects.report(
-          {job.species >= 0 ? tile.population.id(tile.begin + at) : nobody, job.species, &check, values[at]});
+      effects.report({job.species >= 0 ? tile.population.id(tile.begin + at) : nobody, job.species, &check, values[at],
+                      found_no_place_});
       passed = false;
     }
   }
   return passed;
+}
+
+void Runner::serve_free_places(std::span<const Operand> args, std::span<double* const> results, std::size_t count) {
+  const std::shared_ptr<const Space>& space = engine_.settings.space;
+  const bool one_for_all = std::ranges::all_of(args, &Operand::is_uniform);
+  std::optional<Vec> free;
+  for (std::size_t at = 0; at < count; ++at) {
+    const Vec point{args[0][at], args[1][at], args[2][at]};
+    // There is no space yet while the first settings are worked out.
+    if (at == 0 || !one_for_all) free = space ? free_places_.find(space, point, args[3][at]) : point;
+    found_no_place_ |= !free;
+    for (int axis = 0; axis < 3; ++axis) results[axis][at] = free ? (*free)[axis] : not_a_number;
+  }
 }
 
 void Runner::serve_geometry(Service service, std::span<const Operand> args, std::span<double* const> results,
@@ -64,16 +62,6 @@ void Runner::serve_geometry(Service service, std::span<const Operand> args, std:
   const Space& space = engine_.space();
   for (std::size_t at = 0; at < count; ++at) {
     const Vec point{args[0][at], args[1][at], args[2][at]};
-    if (service == Service::free_place) {
-      const Vec free = free_place(space, point, args[3][at]);
-      // Going on would repeat that long search for every agent.
-      if (!space.is_free(free)) {
-        throw InputError(Location{.file = engine_.model.name},
-                         "anywhere() finds no place outside the obstacles. Make them smaller, or the world larger.");
-      }
-      for (int axis = 0; axis < 3; ++axis) results[axis][at] = free[axis];
-      continue;
-    }
     const Vec path{args[3][at], args[4][at], args[5][at]};
     const bool usable = is_finite(point) && is_finite(path) && path != Vec{};
     if (service == Service::in_sight) {
@@ -93,6 +81,10 @@ void Runner::serve(Request request, std::span<const Operand> args, std::span<dou
   switch (const auto service = static_cast<Service>(request.kind)) {
     case Service::scan:
       return scan(engine_.model.scans[request.index], args, results);
+    case Service::inner_scan:
+      return scan_for_pairs(engine_.model.scans[request.index], args, results, count);
+    case Service::free_place:
+      return serve_free_places(args, results, count);
     case Service::own_handle:
       for (std::size_t at = 0; at < count; ++at)
         first[at] = static_cast<double>(around.first_handle[tile_->species] + tile_->begin + at);

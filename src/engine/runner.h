@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "covey/event.h"
+#include "engine/free_place.h"
 #include "engine/pairs.h"
 
 namespace covey::detail {
@@ -27,6 +28,8 @@ struct Fault {
   /// Absent where a move went out of all bounds.
   const Check* check = nullptr;
   double value = 0;
+  /// `anywhere()` found no place for this agent or one beside it, and gave NaN.
+  bool found_no_place = false;
 };
 
 /// What the agents that one thread ran have done to the rest of the world. Merged in order of id, then of `rank`.
@@ -92,11 +95,14 @@ class alignas(64) Runner final : public Host {
   void serve(Request request, std::span<const Operand> args, std::span<double* const> results,
              std::size_t count) override;
   Machine& machine_of(const Routine& routine, std::size_t capacity);
+  void serve_free_places(std::span<const Operand> args, std::span<double* const> results, std::size_t count);
   void serve_geometry(Service service, std::span<const Operand> args, std::span<double* const> results,
                       std::size_t count) const;
 
   // scan.cc
   void scan(const Scan& scan, std::span<const Operand> args, std::span<double* const> results);
+  void scan_for_pairs(const Scan& scan, std::span<const Operand> args, std::span<double* const> results,
+                      std::size_t count);
   void scan_sums(const Scan& scan, Searchers searchers, Operand second_radius, std::span<double* const> results);
   Machine& bind_pairs(const Searchers& searchers, const Scan::Pairs& plan, std::span<const Operand> args);
   Searchers searchers_of(Operand radius) const;
@@ -115,6 +121,10 @@ class alignas(64) Runner final : public Host {
   const Tile* tile_ = nullptr;
   std::vector<std::unique_ptr<Machine>> machines_;
   ScanRoom room_;
+  /// Runs the scans that this one's programs over pairs ask for.
+  std::unique_ptr<Runner> inner_;
+  FreePlaceFinder free_places_;
+  bool found_no_place_ = false;
 };
 
 }  // namespace covey::detail

@@ -233,4 +233,41 @@ void Runner::scan(const Scan& scan, std::span<const Operand> args, std::span<dou
   }
 }
 
+// Pairs that stand side by side belong to consecutive agents, each of which then scans with the values of its pair.
+void Runner::scan_for_pairs(const Scan& scan, std::span<const Operand> args, std::span<double* const> results,
+                            std::size_t count) {
+  if (!inner_) inner_ = std::make_unique<Runner>(engine_);
+  const Operand handles = args.back();
+  const auto first_handle = static_cast<double>(searchers_of({}).first_handle);
+  std::vector<Operand> own(args.size());
+  // A scan writes past its last agent.
+  Buffer<double> room(results.size() * chunk);
+  std::vector<double*> found;
+  while (found.size() < results.size()) found.push_back(&room[found.size() * chunk]);
+  for (std::size_t at = 0; at < count;) {
+    const double first = handles[at] - first_handle;
+    const auto follows = [&](std::size_t next) {
+      const double agent = first + static_cast<double>(next);
+      return at + next < count && handles[at + next] - first_handle == agent &&
+             agent < static_cast<double>(tile_->count);
+    };
+    std::size_t agents = 0;
+    while (first >= 0 && agents < chunk && follows(agents)) ++agents;
+    // A lane past the tile's last agent holds no pair.
+    if (agents == 0) {
+      for (double* const result : results) result[at] = 0;
+      ++at;
+      continue;
+    }
+    for (std::size_t index = 0; index < args.size(); ++index)
+      own[index] = {const_cast<double*>(args[index].from(at)), args[index].step};
+    const Tile part{*inner_, tile_->species, tile_->population, tile_->begin + static_cast<std::size_t>(first), agents};
+    inner_->tile_ = &part;
+    inner_->scan(scan, own, found);
+    inner_->tile_ = nullptr;
+    for (std::size_t index = 0; index < results.size(); ++index) std::copy_n(found[index], agents, results[index] + at);
+    at += agents;
+  }
+}
+
 }  // namespace covey::detail

@@ -57,6 +57,23 @@ void rehouse(Engine& engine, const Space& space) {
   }
 }
 
+/// Time, `age` and `state_time` go on from where they are.
+void change_dt(Engine& engine, double dt) {
+  World& world = engine.world;
+  const Fraction before = world.clock.dt();
+  world.clock = Clock(world.step, world.time(), dt);
+  const Fraction after = world.clock.dt();
+  world.globals[global::dt_numerator] = after.numerator;
+  world.globals[global::dt_denominator] = after.denominator;
+  for (Population& population : world.species) {
+    for (const int counter : {column::moves, column::state_moves}) {
+      if (!engine.model.kept[counter] || population.count == 0) continue;
+      for (double& moves : std::span(population.values(counter), population.count))
+        moves = moves * before.numerator * after.denominator / (before.denominator * after.numerator);
+    }
+  }
+}
+
 std::string size_text(double bytes) {
   constexpr std::array units = {"bytes", "kB", "MB", "GB", "TB", "PB"};
   std::size_t unit = 0;
@@ -77,11 +94,9 @@ void apply_settings(Engine& engine) {
   if (Geometry geometry = geometry_of(model, machine); !settings.space || geometry != settings.space->geometry()) {
     settings.space = std::make_shared<const Space>(std::move(geometry));
     rehouse(engine, *settings.space);
+    *engine.shown_geometry = settings.space->geometry();
   }
-  if (settings.dt != engine.settings.dt) {
-    engine.world.epoch_step = engine.world.step;
-    engine.world.epoch_time = engine.world.time();
-  }
+  if (settings.dt != engine.settings.dt) change_dt(engine, settings.dt);
   engine.settings = std::move(settings);
   engine.changed();
 }

@@ -84,6 +84,16 @@ bool is_whole(double value, double least, double most) {
   return value >= least && value <= most && value == std::floor(value);
 }
 
+/// Release 0.1.0 left headings of other lengths, up to the root of 3, where friction had made a speed subnormal.
+void mend_headings(Population& population) {
+  for (std::size_t slot = 0; slot < population.count; ++slot) {
+    const Vec heading = population.vector(column::heading, slot);
+    require(length(heading) < 2, "a heading is not of length 1");
+    if (std::abs(length(heading) - 1) > 1e-9)
+      population.set(column::heading, slot, heading == Vec{} ? Vec{1} : unit(heading));
+  }
+}
+
 void check_agents(const Engine& engine, int species) {
   const Model& model = engine.model;
   const Population& population = engine.world.species[species];
@@ -95,7 +105,6 @@ void check_agents(const Engine& engine, int species) {
     require(is_whole(value(column::id), slot > 0 ? population.columns[column::id][slot - 1] + 1 : 0, last_id),
             "an id is out of order");
     require(engine.space().contains(population.vector(column::position, slot)), "an agent is outside the world");
-    require(std::abs(length(population.vector(column::heading, slot)) - 1) < 1e-6, "a heading is not of length 1");
     require(std::isfinite(value(column::speed)) && value(column::speed) >= 0 && value(column::size) >= 0,
             "a speed or size is impossible");
     require(is_whole(value(column::state), first_state, first_state + std::max(states - 1, 0.0)),
@@ -126,9 +135,9 @@ std::string snapshot_of(Engine& engine) {
   }
   out.raw(world.seed);
   for (const std::int64_t each :
-       {world.step, world.agent_steps, world.next_id, world.scheduled_before, world.epoch_step})
+       {world.step, world.agent_steps, world.next_id, world.scheduled_before, world.clock.epoch_step()})
     out.integer(each);
-  for (const double each : {world.epoch_time, world.last_time, world.time()}) out.raw(each);
+  for (const double each : {world.clock.epoch_time(), world.last_time, world.time()}) out.raw(each);
   out.integer(model.parameter_info.size());
   for (std::size_t index = 0; index < model.parameter_info.size(); ++index) {
     out.string(model.parameter_info[index].name);
@@ -228,6 +237,7 @@ void SnapshotReader::read_species(Engine& engine, int species) {
     wanted.erase(found);
   }
   require(wanted.empty(), "a field of the agents is missing");
+  mend_headings(population);
   check_agents(engine, species);
 }
 
@@ -261,8 +271,7 @@ void SnapshotReader::read_world(Engine& engine) {
   world.globals[global::step] = static_cast<double>(world.step);
   world.globals[global::time] = times.z;
   read_parameters(engine);
-  world.epoch_step = epoch_step;
-  world.epoch_time = times.x;
+  world.clock = Clock(epoch_step, times.x, engine.settings.dt);
   world.last_time = times.y;
 
   std::vector<Id> ids;

@@ -37,8 +37,7 @@ void advance_clock(Engine& engine) {
   ++world.step;
   world.last_time = world.time();
   world.globals[global::step] = static_cast<double>(world.step);
-  world.globals[global::time] =
-      world.epoch_time + static_cast<double>(world.step - world.epoch_step) * engine.settings.dt;
+  world.globals[global::time] = world.clock.time_after(world.step);
   engine.changed();
   if (engine.model.settings.changes_with_time) apply_settings(engine);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "engine/clock.h"
 #include "model/model.h"
 #include "space/column_geometry.h"
 
@@ -81,9 +82,7 @@ struct World {
   Id next_id = 0;
   /// The `[[at]]` entries of every step before this one are done.
   std::int64_t scheduled_before = 0;
-  /// The clock counts from the last change of `dt`, so that it gathers no rounding.
-  std::int64_t epoch_step = 0;
-  double epoch_time = 0;
+  Clock clock;
   /// The time before the last step.
   double last_time = 0;
   std::vector<double> globals;

@@ -9,18 +9,6 @@
 namespace covey::detail {
 namespace {
 
-/// By the same kernels as at run time, so that folding never changes a bit.
-double worked_out(Op op, const std::array<double, 3>& values) {
-  std::array<std::array<double, chunk>, 4> columns{};
-  std::array<Operand, 4> registers;
-  for (std::size_t index = 0; index < registers.size(); ++index) {
-    columns[index].fill(values[std::min<std::size_t>(index, 2)]);
-    registers[index] = {columns[index].data(), 0};
-  }
-  kernels_for(Simd::scalar).of[static_cast<int>(op)]({op, 3, {0, 1, 2}}, registers.data(), 1, 0);
-  return columns[3][0];
-}
-
 unsigned own_dependence(Op op) {
   switch (op) {
     case Op::global:
@@ -35,13 +23,34 @@ unsigned own_dependence(Op op) {
     case Op::offset:
     case Op::squared_distance:
     case Op::other_handle:
+    case Op::enclosing:
       return depends::on_pair;
     default:
       return 0;
   }
 }
 
+/// What a term takes over from the dependence of one of its arguments.
+unsigned passed_on(Op op, unsigned of_argument) {
+  const unsigned levels = of_argument & ~(depends::on_enclosing - 1);
+  if (op == Op::enclosing) return depends::on_enclosing | levels << 1U;
+  if (op != Op::aggregate) return of_argument;
+  // The pair that encloses the aggregate's own is the present one for whatever uses the aggregate.
+  return ((levels & depends::on_enclosing) != 0 ? depends::on_pair : 0) | (levels & ~depends::on_enclosing) >> 1U;
+}
+
 }  // namespace
+
+double worked_out(Op op, const std::array<double, 3>& values) {
+  std::array<std::array<double, chunk>, 4> columns{};
+  std::array<Operand, 4> registers;
+  for (std::size_t index = 0; index < registers.size(); ++index) {
+    columns[index].fill(values[std::min<std::size_t>(index, 2)]);
+    registers[index] = {columns[index].data(), 0};
+  }
+  kernels_for(Simd::scalar).of[static_cast<int>(op)]({op, 3, {0, 1, 2}}, registers.data(), 1, 0);
+  return columns[3][0];
+}
 
 std::size_t Graph::Hash::operator()(const Term& term) const {
   constexpr std::uint64_t odd = 0x9E3779B97F4A7C15U;
@@ -89,7 +98,7 @@ Ref Graph::add(Op op, std::vector<Ref> args, std::uint64_t tag) {
   if (const auto simple = simplified(op, args)) return *simple;
   if (op == Op::add || op == Op::multiply || op == Op::equal || op == Op::not_equal) std::ranges::sort(args);
   unsigned dependence = own_dependence(op);
-  for (const Ref arg : args) dependence |= op == Op::aggregate ? 0 : (*this)[arg].depends;
+  for (const Ref arg : args) dependence |= passed_on(op, (*this)[arg].depends);
   const auto [entry, added] = known_.emplace(Term{op, tag, std::move(args), dependence}, terms_.size());
   if (added) terms_.push_back(&entry->first);
   return entry->second;

@@ -17,6 +17,8 @@ using Ref = std::uint32_t;
 namespace depends {
 inline constexpr unsigned on_world = 1, on_agent = 2, on_other = 4, on_pair = 8;
 inline constexpr unsigned on_neighbour = on_other | on_pair;
+/// On the pair of the aggregate around the present one. Each higher bit is for one aggregate further out.
+inline constexpr unsigned on_enclosing = 16;
 }  // namespace depends
 
 struct Term {
@@ -27,6 +29,9 @@ struct Term {
 
   friend bool operator==(const Term&, const Term&) = default;
 };
+
+/// The result of an operation on columns, by the same kernels as at run time, so that folding never changes a bit.
+double worked_out(Op op, const std::array<double, 3>& values);
 
 /// All formulas of a model as operations on single numbers. Equal terms are one term, and constants are worked out.
 class Graph {

@@ -20,6 +20,7 @@ enum class Op : std::uint8_t {
   offset,            // an axis of the offset to the neighbour
   squared_distance,  //
   other_handle,      //
+  enclosing,         // its argument, a term of the enclosing aggregate's pair, as an inner aggregate reads it
 
   call,       // work that the engine does on whole columns
   result,     // one of the columns that a call gives

@@ -41,36 +41,6 @@ std::vector<Scalar> look_ahead(const Call& call) {
   return call.compiler.request(Service::surface_ahead, 0, 4, {from[0], from[1], from[2], path[0], path[1], path[2]});
 }
 
-/// The offset to the point of the path that lies `look_ahead` beyond the one nearest to the agent.
-Typed follow_path(const Call& call) {
-  Compiler& compiler = call.compiler;
-  std::vector<Vector> points;
-  for (std::size_t index = 1; index < call.size(); ++index) points.push_back(call.vector(index));
-  const Vector position = call.own(column::position);
-  Scalar total = compiler.number(0);
-  Scalar reached = total;
-  Scalar nearest = compiler.number(range::endless);
-  for (std::size_t next = 1; next < points.size(); ++next) {
-    const Vector leg = points[next] - points[next - 1];
-    const Vector from_start =
-        compiler.offset_between(points[next - 1] + leg * compiler.number(0.5), position) + leg * compiler.number(0.5);
-    const Scalar along = least(greatest(dot(from_start, unit(leg)), 0), length(leg));
-    const Scalar gap = length(from_start - unit(leg) * along);
-    reached = select(gap <= nearest, total + along, reached);
-    nearest = least(nearest, gap);
-    total = total + length(leg);
-  }
-  Scalar left = reached + call.number(0);
-  left = select(both(equal(length(points.back() - points.front()), 0), total), apply(Op::modulo, left, total), left);
-  Vector target = points.front();
-  for (std::size_t next = 1; next < points.size(); ++next) {
-    const Vector leg = points[next] - points[next - 1];
-    target = target + unit(leg) * least(greatest(left, 0), length(leg));
-    left = left - length(leg);
-  }
-  return typed(compiler.offset_between(position, target));
-}
-
 }  // namespace
 
 std::span<const Function> agent_functions() {
@@ -91,7 +61,6 @@ std::span<const Function> agent_functions() {
          const std::vector<Scalar> hit = look_ahead(call);
          return typed(each_axis(call.dimensions(), [&](int axis) { return hit[1 + axis]; }));
        }},
-      {"follow_path(look_ahead, first, second, ...)", follow_path},
   });
   return functions;
 }

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "base/fraction.h"
 #include "base/text.h"
 #include "model/compiler.h"
 
@@ -72,6 +74,27 @@ Scalar Compiler::read(const Typed& agent, Scalar term_of_other) {
   return request(Service::fetch, index, 1, {agent.handle})[0];
 }
 
+Scalar Compiler::time_of(Scalar moves) {
+  const auto constant = graph.constant_value(dt().ref);
+  if (!constant) return moves * leaf(Op::global, global::dt_numerator) / leaf(Op::global, global::dt_denominator);
+  const Fraction step = fraction_of(*constant);
+  return moves * step.numerator / step.denominator;
+}
+
+/// `has(species)` says whether a species has the variable or state that `what` names.
+template <class Has>
+void Compiler::warn_if_none_has(const Typed& agent, const Has& has, const std::string& what, const Scope& scope,
+                                const Expr& at) {
+  if (agent.may_be[any_stored] || (agent.who == Typed::Who::self && scope.moment->shares_formula)) return;
+  std::vector<std::string> names;
+  for (int species = 0; std::cmp_less(species, spec.species.size()); ++species) {
+    if (!agent.may_be[species]) continue;
+    if (has(species)) return;
+    names.push_back(spec.species[species].name.text);
+  }
+  if (!names.empty()) warn(at, fmt::format("no {} has {}", fmt::join(names, " or "), what));
+}
+
 std::optional<Typed> Compiler::field(const Typed& agent, const std::string& name, const Scope& scope, const Expr& at) {
   const bool is_self = agent.who == Typed::Who::self;
   const bool newborn = scope.moment != nullptr && scope.moment->newborn;
@@ -85,7 +108,7 @@ std::optional<Typed> Compiler::field(const Typed& agent, const std::string& name
     return each_axis(model.dimensions, [&](int axis) { return one(first + axis); });
   };
   const auto home = [&] { return three(newborn ? column::position : column::home); };
-  const auto since = [&](int column) { return newborn ? number(0) : one(column) * dt(); };
+  const auto since = [&](int column) { return newborn ? number(0) : time_of(one(column)); };
 
   Typed value;
   // clang-format off
@@ -104,8 +127,16 @@ std::optional<Typed> Compiler::field(const Typed& agent, const std::string& name
     if (spec.edges == Edges::wrap && !newborn) value.parts = value.parts + three(column::laps);
   } else if (is_self && newborn && has_variable(scope.moment->species, name)) {
     if (scope.moment->unknown_from <= column::state) own(scope, column::state, at);
+    note_read(scope.moment->species, name);
     return first_value(name, *scope.moment);
   } else if (const Variable* found = variable(name)) {
+    for (int species = 0; std::cmp_less(species, spec.species.size()); ++species) {
+      if (agent.may_be[species] || agent.may_be[any_stored]) note_read(species, name);
+    }
+    warn_if_none_has(
+        agent, [&](int species) { return has_variable(species, name); },
+        fmt::format("the variable '{}', so this is always {}", name, found->type == Type::agent ? "nobody" : "zero"),
+        scope, at);
     const bool lacking = is_self && !has_variable(scope.moment->species, name);
     value = {found->type, each_axis(model.width(found->type), [&](int axis) {
                return lacking ? number(found->type == Type::agent ? -1 : 0) : one(found->column + axis);
@@ -132,6 +163,12 @@ Scalar Compiler::in_state(const Typed& agent, const Name& state, const Scope& sc
           found.value_or(number(0)) + (possible ? equal(present, model.species[index].first_state + place) : number(0));
     }
   }
+  const auto has_state = [&](int species) {
+    return std::ranges::any_of(spec.species[species].states,
+                               [&](const StateSpec& each) { return each.is_called(state.text); });
+  };
+  if (found && found->is(0))
+    warn_if_none_has(agent, has_state, "the state '" + state.text + "', so this is never true", scope, at);
   if (found) return is_self || found->is(0) ? *found : read(agent, *found);
   for (const SpeciesSpec& species : spec.species) std::ranges::copy(state_names(species), std::back_inserter(known));
   refuse(at, fmt::format("there is no state '{}'.{}", state.text, hint_among(state.text, known)));

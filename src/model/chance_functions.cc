@@ -17,6 +17,7 @@ Scalar draw(const Call& call, int part) {
   const Scalar other = scope.other != nullptr ? scope.other->agent.scalar()
                        : scope.may_draw_again ? compiler.leaf(Op::global, global::attempt)
                                               : nobody;
+  compiler.draws_each_step |= scope.moment != nullptr && !scope.moment->newborn && !compiler.only_showing;
   const Scalar step = scope.draws_once ? compiler.number(0) : compiler.leaf(Op::global, global::step);
   return {&compiler.graph, compiler.graph.add(Op::draw, {id.ref, other.ref, step.ref}, site_of(call) + part)};
 }
@@ -44,7 +45,16 @@ Vector in_ball(const Call& call, Scalar radius) {
 Typed integer(const Call& call) {
   const Scalar low = apply(Op::ceil, call.number(0));
   const Scalar high = apply(Op::floor, call.number(1));
+  if (call.compiler.is_known_below(high, low))
+    call.compiler.warn(call.expr,
+                       "there is no whole number from the first of these up to the second. Write integer(low, high).");
   return typed(low + apply(Op::floor, draw(call, 0) * greatest(high - low + 1, 0)));
+}
+
+Typed chance(const Call& call) {
+  const Scalar probability = call.number(0);
+  call.compiler.warn_unless_probability(probability, call.written(0));
+  return truth(draw(call, 0) < probability);
 }
 
 Typed jitter(const Call& call) {
@@ -66,7 +76,7 @@ Typed anywhere(const Call& call) {
       shape == Shape::circle || shape == Shape::sphere
           ? compiler.center() + in_ball(call, size[0] / 2)
           : each_axis(call.dimensions(), [&](int axis) { return (draw(call, axis) - from) * size[axis]; });
-  if (compiler.spec.obstacles.empty() || call.scope.moment == nullptr) return typed(point);
+  if (compiler.spec.obstacles.empty() || compiler.shaping_world) return typed(point);
   const auto free = compiler.request(Service::free_place, 0, 3, {point[0], point[1], point[2], draw(call, 3)});
   return typed(each_axis(call.dimensions(), [&](int axis) { return free[axis]; }));
 }
@@ -83,7 +93,7 @@ std::span<const Function> chance_functions() {
       {"normal(mean, sd)",
        [](const Call& call) { return typed(call.number(0) + call.number(1) * standard_normal(call)); }},
       {"integer(low, high)", integer},
-      {"chance(p)", [](const Call& call) { return truth(draw(call, 0) < call.number(0)); }},
+      {"chance(p)", chance},
       {"random_direction()", [](const Call& call) { return typed(any_direction(call)); }},
       {"jitter(v, sd)", jitter},
       {"anywhere()", anywhere},

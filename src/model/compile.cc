@@ -17,6 +17,17 @@ Typed fixed_number(Compiler& compiler, const FormulaPtr& formula, double otherwi
   return typed(formula ? compiler.lower_number(formula, fixed_scope()) : compiler.number(otherwise));
 }
 
+/// Lowers the parameters on which the obstacles rest before any other use can, as each is lowered only once.
+void shape_world(Compiler& compiler) {
+  compiler.shaping_world = true;
+  for (const ObstacleSpec& obstacle : compiler.spec.obstacles) {
+    compiler.world_size();
+    for (const FormulaPtr& point : obstacle.points) compiler.lower(point, fixed_scope());
+    fixed_number(compiler, obstacle.radius, 0);
+  }
+  compiler.shaping_world = false;
+}
+
 void compile_settings(Compiler& compiler) {
   const Spec& spec = compiler.spec;
   SettingsPlan& plan = compiler.model.settings;
@@ -26,10 +37,12 @@ void compile_settings(Compiler& compiler) {
   };
   constexpr Range side{1 / limits::coordinate, limits::coordinate, "more than zero, and at most 1e150"};
   constexpr Range coordinate{-limits::coordinate, limits::coordinate, "from -1e150 to 1e150"};
+  shape_world(compiler);
   for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
     compiler.check(plan.job, compiler.parameter(index), range::number, spec.parameters[index].formula,
                    compiler.number(1));
   }
+  compiler.shaping_world = true;
   plan.size = setting(typed(compiler.world_size()), side, spec.size);
   plan.dt = setting(typed(compiler.dt()), range::positive, spec.dt);
   plan.steps = setting(fixed_number(compiler, spec.steps, 1000), {0, limits::steps, "from 0 to 1e12"}, spec.steps);
@@ -44,6 +57,7 @@ void compile_settings(Compiler& compiler) {
                            {0, limits::coordinate, "zero or more, and at most 1e150"}, obstacle.radius);
     plan.obstacles.push_back(std::move(solid));
   }
+  compiler.shaping_world = false;
 }
 
 void compile_world_values(Compiler& compiler) {
@@ -108,7 +122,9 @@ void compile(Model& model) {
   compile_world_values(compiler);
   for (const std::vector<int>& turn : model.spec.turns) compile_turn(compiler, turn);
   compile_schedule(compiler);
+  compiler.only_showing = true;
   for (int species = 0; species < species_count; ++species) compile_inspection(compiler, species);
+  compiler.only_showing = false;
   for (int species = 0; species < species_count; ++species) {
     for (const Action& action : model.species[species].act.actions) {
       if (action.kind == Action::Kind::send && model.events[action.subject].read) compiler.stored.set(species);
@@ -116,6 +132,7 @@ void compile(Model& model) {
   }
   plan(compiler);
   describe(compiler);
+  warn_of_idle_parts(compiler);
 }
 
 }  // namespace covey::detail

@@ -5,19 +5,40 @@
 #include <algorithm>
 
 namespace covey::detail {
+namespace {
+
+std::size_t slot_of_parameter(std::size_t index) { return global::first_free + 3 * index; }
+
+std::set<std::size_t> planned_slots(const Spec& spec) {
+  std::set<std::string> names;
+  for (const AtSpec& at : spec.schedule) {
+    for (const Definition& each : at.set) names.insert(each.name.text);
+  }
+  std::set<std::size_t> slots;
+  for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
+    if (names.contains(spec.parameters[index].name.text)) slots.insert(slot_of_parameter(index));
+  }
+  return slots;
+}
+
+}  // namespace
 
 std::string_view described(Type type) {
   constexpr std::array<std::string_view, 4> words = {"a number", "a truth value", "a vector", "an agent"};
   return words[static_cast<int>(type)];
 }
 
-Compiler::Compiler(Model& compiled) : model(compiled), spec(compiled.spec) {
+Compiler::Compiler(Model& compiled)
+    : model(compiled),
+      spec(compiled.spec),
+      foresight(graph, global::first_free, slot_of_parameter(spec.parameters.size()), planned_slots(spec)) {
   model.dimensions = spec.dimensions();
   model.kept.assign(column::first_variable, false);
   std::fill_n(model.kept.begin(), column::home, true);
   for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
-    model.parameter_slots.push_back(std::exchange(model.globals, model.globals + 3));
+    model.parameter_slots.push_back(slot_of_parameter(index));
   }
+  model.globals = slot_of_parameter(spec.parameters.size());
   int states = 1;
   for (const SpeciesSpec& species : spec.species) {
     model.species.push_back({.first_state = states});
@@ -70,15 +91,12 @@ void Compiler::check(int job, const Typed& value, const Range& range, const Form
 }
 
 Scalar Compiler::required(Scalar value, const Range& range, const FormulaPtr& formula) {
-  const auto is_survey = [&](Ref ref) {
-    return graph[ref].op == Op::global && survey_of_slot.contains(graph[ref].tag);
-  };
-  if (graph.is_uniform(value.ref) && std::ranges::none_of(graph.reachable({&value.ref, 1}), is_survey)) {
+  if (foresight[value.ref].of_parameters) {
     check(model.settings.job, typed(value), range, formula, number(1));
     return value;
   }
   // A term of its own, so that other uses of the same value are not held to the range.
-  value.ref = graph.add(Op::copy, {value.ref});
+  value.ref = graph.add(Op::copy, {value.ref}, range.high == range::endless ? 0 : 1);
   conditions.emplace(value.ref, std::pair(range, formula));
   return value;
 }

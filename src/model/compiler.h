@@ -8,6 +8,7 @@
 
 #include "base/limits.h"
 #include "formula/algebra.h"
+#include "model/foresight.h"
 #include "model/model.h"
 
 namespace covey::detail {
@@ -47,6 +48,10 @@ struct Moment {
   /// Of a newborn: the first column that has no value yet, and the formulas of its variables.
   int unknown_from = std::numeric_limits<int>::max();
   std::map<std::string, FormulaPtr> first_values;
+  /// Differs for the members that an aggregate over a species runs through; 0 for the agent outside.
+  int survey = 0;
+  /// The formula serves several species, so that a variable or state which this one lacks is no slip.
+  bool shares_formula = false;
 };
 
 /// Whom `other` means: each neighbour in turn, or one agent's prey.
@@ -55,6 +60,8 @@ struct Neighbour {
   Vector offset;
   Scalar squared_distance;
   int serial = 0;
+  /// Whom `other` meant outside the aggregate.
+  const Neighbour* enclosing = nullptr;
 };
 
 struct CallFrame;
@@ -129,6 +136,15 @@ class Compiler {
   /// Terms that are checked wherever a job needs them.
   std::map<Ref, std::pair<Range, FormulaPtr>> conditions;
   std::map<std::size_t, int> survey_of_slot;
+  Foresight foresight;
+  /// The world's shape is being worked out, so `anywhere()` cannot yet keep out of its obstacles.
+  bool shaping_world = false;
+  /// Formulas are being lowered only to be shown, which neither warns of them nor counts as reading their names.
+  bool only_showing = false;
+  /// The senses, `let`s, variables and functions that some formula reads, each with its species or -1.
+  std::set<std::pair<int, std::string>> read_names;
+  /// Some formula reads `dt`; some agent draws in every step.
+  bool reads_dt = false, draws_each_step = false;
 
   // compiler.cc: terms and jobs.
   Scalar number(double value) { return {&graph, graph.constant(value)}; }
@@ -145,12 +161,23 @@ class Compiler {
   int output(int job, Scalar value) { return output(job, typed(value)).first; }
   /// The run stops if the value is out of range where `guard` holds.
   void check(int job, const Typed& value, const Range& range, const FormulaPtr& formula, Scalar guard);
-  /// As `check`, in every job that uses the value; and at load, where it follows from the parameters alone.
+  /// As `check`, wherever a job uses the value. One that follows from the parameters alone is checked when they are
+  /// set.
   Scalar required(Scalar value, const Range& range, const FormulaPtr& formula);
+  /// Whether a value follows from parameters that no `[[at]]` entry sets, so that it can be checked before it is used.
+  bool is_settled(Scalar value) { return foresight[value.ref].of_parameters && !foresight[value.ref].planned; }
   std::vector<Store> outputs(int job, const std::map<int, Scalar>& columns);
   static Moment moment_of(int species) { return {.species = species}; }
   int new_serial() { return ++serials_; }
   void change(Moment& moment, int column, const Typed& value);
+
+  // warnings.cc: what is allowed, but probably a slip.
+  /// The value that a term has at the start, if it follows from the parameters alone.
+  std::optional<double> known(Scalar value) { return foresight[value.ref].value; }
+  bool is_known_below(Scalar a, Scalar b) { return known(a) && known(b) && *known(a) < *known(b); }
+  void warn(const Expr& at, const std::string& cause);
+  void warn_unless_probability(Scalar value, const Expr& at);
+  void note_read(int species, const std::string& name);
 
   // expressions.cc: operators and types.
   Typed lower(const Expr& expr, const Scope& scope);
@@ -233,6 +260,7 @@ class Compiler {
   Typed comparison(const Expr& expr, const Scope& scope);
   Typed member(const Expr& expr, const Scope& scope);
   Typed argument(const Expr& expr, const Scope& scope, std::size_t index);
+  Typed from_enclosing_pair(Typed value, const Expr& written, const Scope& caller, const Scope& scope);
   Typed event_part(const Expr& expr, const Scope& scope);
   std::optional<Typed> scenario_name(const Expr& expr, const Scope& scope);
   std::optional<Typed> built_in_name(const Expr& expr, const Scope& scope);
@@ -240,6 +268,10 @@ class Compiler {
   unsigned needs(const Expr& expr, const Scope& scope);
   Typed once(const FormulaPtr& formula, const Name& name, const Scope& scope);
   Scalar read(const Typed& agent, Scalar term_of_other);
+  Scalar time_of(Scalar moves);
+  template <class Has>
+  void warn_if_none_has(const Typed& agent, const Has& has, const std::string& what, const Scope& scope,
+                        const Expr& at);
 
   int depth_ = 0, serials_ = 0;
   std::size_t terms_ = 0;
@@ -250,6 +282,7 @@ class Compiler {
   std::map<std::vector<std::uint64_t>, Typed> surveys_;
   std::map<std::string, Variable> variables_;
   std::set<int> typed_events_;
+  std::set<std::tuple<const Source*, int, int, std::uint32_t, std::string>> warned_;
 };
 
 /// Calls one of the functions that are written in C++; nothing if there is none of that name.

@@ -1,8 +1,5 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "base/text.h"
 #include "model/parts.h"
 
 namespace covey::detail {
@@ -80,91 +77,6 @@ SpeciesInfo describe_species(Compiler& compiler, int index) {
   return info;
 }
 
-void warn(Model& model, const Place& place, const std::string& cause) {
-  constexpr std::size_t most = 100;
-  if (model.warnings.size() < most) model.warnings.emplace_back(InputError(place.locate(), "warning: " + cause).what());
-}
-
-void warn_of_states(Compiler& compiler) {
-  Model& model = compiler.model;
-  std::set<int> entered;
-  const auto enter = [&](const auto& again, int species, const Expr& expr) -> void {
-    if (expr.kind == Expr::Kind::name) {
-      entered.insert(compiler.state_number(species, {expr.text}));
-    } else {
-      again(again, species, expr.args[0]);
-      again(again, species, expr.args[2]);
-    }
-  };
-  const auto enter_by = [&](int species, const AgentSpec& keys) {
-    if (keys.state) enter(enter, species, keys.state->expr);
-  };
-  for (const AtSpec& at : model.spec.schedule) {
-    for (const auto* edits : {&at.add, &at.change}) {
-      for (const EditSpec& edit : *edits) {
-        for (const int species : edit.species) enter_by(species, edit.agent);
-      }
-    }
-  }
-  for (int index = 0; std::cmp_less(index, model.species.size()); ++index) {
-    const SpeciesSpec& species = model.spec.species[index];
-    if (!species.start.state && !species.states.empty()) entered.insert(model.species[index].first_state);
-    enter_by(index, species.start);
-    for (const Transition& arrow : model.species_info[index].transitions)
-      entered.insert(compiler.state_number(index, {arrow.to}));
-    for (const RuleSpec& rule : species.rules) {
-      for (const SpawnSpec& spawn : rule.spawn) enter_by(spawn.species, spawn.agent);
-    }
-  }
-  for (int index = 0; std::cmp_less(index, model.species.size()); ++index) {
-    const SpeciesSpec& species = model.spec.species[index];
-    for (const StateSpec& state : species.states) {
-      if (entered.contains(compiler.state_number(index, state.name))) continue;
-      warn(model, state.name.place,
-           fmt::format("nothing makes a {0} enter the state '{1}'. Add a rule with goto = \"{1}\".", species.name.text,
-                       state.name.text));
-    }
-  }
-}
-
-void warn_of_events(Model& model) {
-  std::vector<std::string> sent;
-  std::vector<std::string> heard;
-  for (const SpeciesSpec& species : model.spec.species) {
-    for (const RuleSpec& rule : species.rules) {
-      if (rule.event) heard.push_back(rule.event->text);
-      for (const SendSpec& send : rule.send) sent.push_back(send.event.text);
-    }
-  }
-  const auto has = [](const std::vector<std::string>& names, const Name& name) {
-    return std::ranges::count(names, name.text) > 0;
-  };
-  for (const SpeciesSpec& species : model.spec.species) {
-    std::vector<std::string> audible = sent;
-    for (auto rule = species.rules.begin(); rule != species.rules.end(); ++rule) {
-      if (rule->event && !has(audible, *rule->event)) {
-        warn(model, rule->event->place,
-             fmt::format("nothing sends the event '{}', and no rule above raises it.{}", rule->event->text,
-                         did_you_mean(rule->event->text, audible)));
-      }
-      for (const Name& name : rule->raise) {
-        audible.push_back(name.text);
-        if (std::any_of(rule + 1, species.rules.end(),
-                        [&](const RuleSpec& below) { return below.event && below.event->text == name.text; }))
-          continue;
-        warn(model, name.place,
-             fmt::format("no rule below this one hears the event '{}'.{}", name.text,
-                         has(heard, name) ? "" : did_you_mean(name.text, heard)));
-      }
-      for (const SendSpec& send : rule->send) {
-        if (has(heard, send.event)) continue;
-        warn(model, send.event.place,
-             fmt::format("nothing hears the event '{}'.{}", send.event.text, did_you_mean(send.event.text, heard)));
-      }
-    }
-  }
-}
-
 }  // namespace
 
 void describe(Compiler& compiler) {
@@ -177,8 +89,6 @@ void describe(Compiler& compiler) {
     model.measure_info.push_back({model.spec.measures[index].name.text, model.measures.outputs[index].type});
   }
   if (model.spec.until) model.until_text = model.spec.until->text;
-  warn_of_states(compiler);
-  warn_of_events(model);
 }
 
 }  // namespace covey::detail

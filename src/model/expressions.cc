@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/compiler.h"
+#include "model/foreign_words.h"
 
 namespace covey::detail {
 namespace {
@@ -171,7 +172,7 @@ Typed Compiler::lower(const Expr& expr, const Scope& scope) {
       for (const FunctionSpec& function : spec.functions) known.push_back(function.name.text);
       refuse(
           {.place = expr.place, .begin = expr.begin, .end = expr.begin + static_cast<std::uint32_t>(expr.text.size())},
-          fmt::format("there is no function '{}'.{}", expr.text, did_you_mean(expr.text, known)));
+          fmt::format("there is no function '{}'.{}", expr.text, advice_on_word(expr.text, known)));
     }
     case Expr::Kind::vector:
       if (std::cmp_not_equal(expr.args.size(), model.dimensions)) {

@@ -12,8 +12,8 @@ namespace {
 const std::map<std::string_view, Function>& all_functions() {
   static const auto functions = [] {
     std::map<std::string_view, Function> named;
-    for (const auto table :
-         {number_functions(), vector_functions(), chance_functions(), agent_functions(), group_functions()}) {
+    for (const auto table : {number_functions(), vector_functions(), chance_functions(), agent_functions(),
+                             path_functions(), group_functions()}) {
       for (const Function& function : table)
         named[function.signature.substr(0, function.signature.find('('))] = function;
     }
@@ -38,6 +38,16 @@ const Call& flat(const Call& call) {
   if (call.dimensions() == 2) return call;
   refuse(call.expr,
          fmt::format("'{}' needs a 2D world. In 3D, use turn_toward, jitter or angle_between.", call.expr.text));
+}
+
+Typed clamped(const Call& call) {
+  const Scalar x = call.number(0);
+  const Scalar low = call.number(1);
+  const Scalar high = call.number(2);
+  if (call.compiler.is_known_below(high, low))
+    call.compiler.warn(
+        call.expr, "the low end is above the high end, so this always gives the high one. Write clamp(x, low, high).");
+  return typed(least(greatest(x, low), high));
 }
 
 Typed angle_between(const Call& call) {
@@ -79,8 +89,7 @@ std::span<const Function> number_functions() {
       {"abs(x)", of_one<Op::absolute>},
       {"min(a, b, ...)", of_all<Op::minimum>},
       {"max(a, b, ...)", of_all<Op::maximum>},
-      {"clamp(x, low, high)",
-       [](const Call& call) { return typed(least(greatest(call.number(0), call.number(1)), call.number(2))); }},
+      {"clamp(x, low, high)", clamped},
       {"floor(x)", of_one<Op::floor>},
       {"ceil(x)", of_one<Op::ceil>},
       {"sqrt(x)", of_one<Op::sqrt>},

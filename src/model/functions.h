@@ -34,6 +34,7 @@ std::span<const Function> number_functions();
 std::span<const Function> vector_functions();
 std::span<const Function> chance_functions();
 std::span<const Function> agent_functions();
+std::span<const Function> path_functions();
 std::span<const Function> group_functions();
 
 }  // namespace covey::detail

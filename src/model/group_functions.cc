@@ -31,6 +31,7 @@ Group group_of(const Call& call, bool senses, bool species) {
       known.push_back(sense.name.text);
       if (sense.name.text != name.text) continue;
       if (moment->newborn) refuse(name, "an agent senses nothing as it starts. Do this in a rule.");
+      compiler.note_read(moment->species, name.text);
       return {&compiler.sense(moment->species, sense)};
     }
   }
@@ -49,16 +50,50 @@ Group group_of(const Call& call, bool senses, bool species) {
   refuse(name, fmt::format("there is no {} '{}'.{}", wanted, name.text, hint_among(name.text, known)));
 }
 
+/// A rule that has set a variable might be expected to see it inside an aggregate too.
+void warn_of_earlier_values(const Call& call, const Typed& term) {
+  Compiler& compiler = call.compiler;
+  const std::map<int, Scalar>& changed = call.scope.moment->changed;
+  std::vector<Ref> parts;
+  std::uint64_t read = 0;
+  for (int axis = 0; axis < term.width(); ++axis)
+    read |= compiler.foresight[parts.emplace_back(term.parts[axis].ref)].own_columns;
+  const auto may_be_read = [&](const auto& entry) { return (read >> entry.first % 64 & 1U) != 0; };
+  if (std::none_of(changed.lower_bound(column::first_variable), changed.end(), may_be_read)) return;
+  for (const Ref ref : compiler.graph.reachable(parts)) {
+    const auto column = static_cast<int>(compiler.graph[ref].tag);
+    if (compiler.graph[ref].op != Op::own || column < column::first_variable || !changed.contains(column)) continue;
+    const auto variable = std::ranges::upper_bound(compiler.model.variables, column, {}, &Variable::column) - 1;
+    const Expr* outermost = &call.expr;
+    for (const CallFrame* frame = call.scope.frame; frame != nullptr; frame = frame->caller.frame)
+      outermost = frame->call;
+    return compiler.warn(
+        *outermost, fmt::format("inside an aggregate, '{}' has the value with which the turn began, and not the one "
+                                "that a rule has set since. Use it outside the aggregate, or set it later.",
+                                variable->name));
+  }
+}
+
 /// The second argument, for each member of the group.
 Typed term_for(const Call& call, const Group& group) {
   Moment start_of_turn = Compiler::moment_of(group.sense != nullptr ? call.scope.moment->species : group.species);
   Scope inner = call.scope;
   inner.moment = &start_of_turn;
-  inner.other = group.sense != nullptr ? &group.sense->neighbour : nullptr;
   inner.may_draw_again = false;
-  if (group.sense == nullptr) inner.event = -1;
+  Neighbour neighbour;
+  if (group.sense != nullptr) {
+    start_of_turn.survey = call.scope.moment->survey;
+    neighbour = group.sense->neighbour;
+    neighbour.enclosing = call.scope.other;
+    inner.other = &neighbour;
+  } else {
+    start_of_turn.survey = call.compiler.new_serial();
+    inner.other = nullptr;
+    inner.event = -1;
+  }
   Typed term = call.compiler.lower(call.expr.args[1], inner);
   if (term.type != Type::vector) term = typed(Compiler::as_number(term, call.written(1)));
+  if (group.sense != nullptr) warn_of_earlier_values(call, term);
   return term;
 }
 

@@ -16,7 +16,8 @@ namespace column {
 inline constexpr int id = 0, position = 1, heading = 4, speed = 7, size = 8;
 /// A number that no other species' state has; 0 for none.
 inline constexpr int state = 9;
-/// These four are kept only if a formula reads them. `laps` is what wrapping has taken off the position.
+/// These four are kept only if a formula reads them. `laps` is what wrapping has taken off the position. `moves`
+/// and `state_moves` are `age` and `state_time` in steps of the present `dt`.
 inline constexpr int home = 10, laps = 13, moves = 16, state_moves = 17;
 inline constexpr int first_variable = 18;
 }  // namespace column
@@ -26,7 +27,9 @@ namespace global {
 inline constexpr std::size_t step = 0, time = 1;
 /// Stands for the other's id in the draws of a starting position, so that one inside an obstacle can be drawn again.
 inline constexpr std::size_t attempt = 2;
-inline constexpr std::size_t first_free = 3;
+/// `dt` as a `Fraction`.
+inline constexpr std::size_t dt_numerator = 3, dt_denominator = 4;
+inline constexpr std::size_t first_free = 5;
 }  // namespace global
 
 /// What other agents see is copied to columns of all species together, in which an agent's place is its handle. Handle
@@ -38,6 +41,7 @@ inline constexpr int id = 0, position = 1;
 /// What programs ask of the engine, with their arguments and results.
 enum class Service : std::uint8_t {
   scan,           // radius, k, the scan's own values -> its aggregates
+  inner_scan,     // in a program over pairs: the same, and last the agent's handle -> the aggregates for each pair
   own_handle,     // -> handle
   fetch,          // handle -> the published column `Model::fetched[index]`
   lookup,         // id -> handle
@@ -45,7 +49,7 @@ enum class Service : std::uint8_t {
   claim,          // -> the prey's handle, the diet's number from 1
   in_sight,       // position (3), offset (3) -> truth
   surface_ahead,  // position (3), path (3) -> share of the path that is clear, normal (3)
-  free_place,     // point (3), a draw -> that point or, if it is not free, another (3)
+  free_place,     // point (3), a draw -> that point or, if it is not free, another, or NaN (3)
 };
 
 /// A program, with the number under which each thread keeps its machine.
@@ -70,6 +74,8 @@ namespace range {
 inline constexpr double most = std::numeric_limits<double>::max(), endless = std::numeric_limits<double>::infinity();
 inline constexpr Range number{-endless, endless, "a number"};
 inline constexpr Range finite{-most, most, "finite"};
+/// Of the parts of a vector whose length must be finite too.
+inline constexpr Range direction{-1e308, 1e308, "from -1e308 to 1e308"};
 inline constexpr Range not_negative{0, endless, "zero or more"};
 inline constexpr Range finite_not_negative{0, most, "finite, and zero or more"};
 inline constexpr Range positive{std::numeric_limits<double>::min(), most, "finite, and more than zero"};
@@ -314,6 +320,8 @@ struct Model {
   std::vector<SpeciesInfo> species_info;
   std::vector<FieldInfo> measure_info;
   std::vector<std::string> warnings;
+  /// For each override that made a name which nothing reads: its key, and the cause of its warning.
+  std::vector<std::pair<std::string, std::string>> unread_overrides;
   std::string until_text;
 
   std::vector<Variable> variables;

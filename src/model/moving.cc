@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numbers>
 
@@ -15,14 +17,16 @@ struct Wish {
 void add_wish(Compiler& compiler, const MoveSpec& move, const Scope& scope, Scalar applies, Wish& wish) {
   const int job = compiler.model.species[scope.moment->species].act.job;
   const Scalar speed = compiler.leaf(Op::own, column::speed);
+  const bool has_states = !compiler.spec.species[scope.moment->species].states.empty();
   const auto vector = [&](const FormulaPtr& formula) {
     const Vector value = compiler.lower_vector(formula, scope);
-    compiler.check(job, typed(value), range::finite, formula, applies);
+    compiler.check(job, typed(value), range::direction, formula, applies);
     return value;
   };
   const auto number = [&](const FormulaPtr& formula, const Range& range) {
     const Scalar value = compiler.lower_number(formula, scope);
-    if (range.low == 0 && compiler.graph.is_uniform(value.ref)) return compiler.required(value, range, formula);
+    const bool checked_ahead = has_states ? compiler.is_settled(value) : compiler.foresight[value.ref].of_parameters;
+    if (range.low == 0 && checked_ahead) return compiler.required(value, range, formula);
     compiler.check(job, typed(value), range, formula, applies);
     return value;
   };
@@ -31,7 +35,12 @@ void add_wish(Compiler& compiler, const MoveSpec& move, const Scope& scope, Scal
   };
   const Vector zero = compiler.zero_vector();
   if (move.heading) want(wish.way, vector(move.heading), zero);
-  if (move.speed) want(wish.speed, number(move.speed, range::finite), speed);
+  if (move.speed) {
+    const Scalar wanted = number(move.speed, range::finite);
+    if (compiler.is_known_below(wanted, compiler.number(0)))
+      compiler.warn(move.speed->expr, "a speed below zero counts as zero. To go the other way, reverse the heading.");
+    want(wish.speed, wanted, speed);
+  }
   if (move.velocity || move.acceleration) {
     const Vector velocity =
         move.velocity ? vector(move.velocity)
@@ -43,8 +52,15 @@ void add_wish(Compiler& compiler, const MoveSpec& move, const Scope& scope, Scal
   const Scalar endless = compiler.number(range::endless);
   if (move.max_turn_degrees) want(wish.max_turn_degrees, number(move.max_turn_degrees, range::not_negative), endless);
   if (move.max_speed_change) want(wish.max_speed_change, number(move.max_speed_change, range::not_negative), endless);
-  if (move.min_speed) want(wish.min_speed, number(move.min_speed, range::finite_not_negative), compiler.number(0));
-  if (move.max_speed) want(wish.max_speed, number(move.max_speed, range::not_negative), endless);
+  const Scalar slowest = move.min_speed ? number(move.min_speed, range::finite_not_negative) : compiler.number(0);
+  const Scalar fastest = move.max_speed ? number(move.max_speed, range::not_negative) : endless;
+  if (move.min_speed) want(wish.min_speed, slowest, compiler.number(0));
+  if (move.max_speed) want(wish.max_speed, fastest, endless);
+  if (move.min_speed && compiler.is_known_below(fastest, slowest)) {
+    compiler.warn(move.min_speed->expr,
+                  fmt::format("min_speed is {} and max_speed only {}, so the speed is always {}. Swap them.",
+                              *compiler.known(slowest), *compiler.known(fastest), *compiler.known(fastest)));
+  }
 }
 
 bool is_same_move(const MoveSpec& a, const MoveSpec& b) {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "base/text.h"
+#include "model/foreign_words.h"
 #include "model/parts.h"
 
 namespace covey::detail {
@@ -70,7 +70,7 @@ void check_functions(const Spec& spec) {
     if (called == named.end()) {
       if (std::ranges::count(known, expr.text) > 0) return;
       for (const auto& [name, function] : named) known.push_back(name);
-      refuse(expr, fmt::format("there is no function '{}'.{}", expr.text, did_you_mean(expr.text, known)));
+      refuse(expr, fmt::format("there is no function '{}'.{}", expr.text, advice_on_word(expr.text, known)));
     }
     if (const auto first = std::ranges::find(path, expr.text); first != path.end()) {
       refuse(expr,

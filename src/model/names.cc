@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "model/compiler.h"
+#include "model/foreign_words.h"
 
 namespace covey::detail {
 namespace {
@@ -85,21 +86,49 @@ Typed Compiler::let(const Definition& definition, const Scope& scope) {
   return once(definition.formula, definition.name, inner);
 }
 
-// An argument is what its text would be in the function's place: inside an aggregate it shows the start of the turn.
+/// Carries a value about the caller's neighbour into the aggregates that have been entered since the call.
+Typed Compiler::from_enclosing_pair(Typed value, const Expr& written, const Scope& caller, const Scope& scope) {
+  const auto carry = [&](Scalar& part) {
+    if (part.graph == nullptr || !graph.is_of_pair(part.ref)) return;
+    for (const Neighbour* inner = scope.other; inner != caller.other; inner = inner->enclosing) {
+      if (inner == nullptr) {
+        refuse(
+            written,
+            fmt::format("this is about one neighbour, and '{}' would use it over a whole species. Use a sense there.",
+                        scope.frame->function->name.text));
+      }
+      part = apply(Op::enclosing, part);
+      value.who = Typed::Who::anyone;
+      if (graph[part.ref].depends >= depends::on_enclosing << limits::inner_aggregates) {
+        refuse(written, fmt::format("this is passed through more aggregates inside one another than the limit of {}",
+                                    limits::inner_aggregates));
+      }
+    }
+  };
+  std::ranges::for_each(value.parts.parts, carry);
+  carry(value.handle);
+  return value;
+}
+
+// An argument is worked out where it is used, so inside an aggregate it shows the start of the turn. Its `other` is the
+// caller's; only where the caller has none is it the function's.
 Typed Compiler::argument(const Expr& expr, const Scope& scope, std::size_t index) {
   const Expr& written = scope.frame->call->args[index];
-  Scope outer = scope.frame->caller;
-  const bool had_pair = outer.other != nullptr;
+  const Scope& caller = scope.frame->caller;
+  Scope outer = caller;
   if (scope.moment != nullptr) outer.moment = scope.moment;
-  if (!had_pair && needs_pair(written, outer)) outer.other = scope.other;
+  if (caller.other == nullptr && needs_pair(written, outer)) outer.other = scope.other;
   const Typed value = lower(written, outer);
-  const auto of_outer_pair = [&](Scalar part) { return part.graph != nullptr && graph.is_of_pair(part.ref); };
-  if (had_pair && scope.other != outer.other && std::ranges::any_of(value.parts.parts, of_outer_pair)) {
-    refuse(written, fmt::format("this is about one neighbour, and '{}' would use it as '{}' for the neighbours of "
-                                "another sense. Move the inner aggregate into a let.",
-                                scope.frame->function->name.text, expr.text));
+  const auto of_agent = [&](Scalar part) { return part.graph != nullptr && foresight[part.ref].own_columns != 0; };
+  if (caller.moment != nullptr && caller.moment->survey != outer.moment->survey &&
+      std::ranges::any_of(value.parts.parts, of_agent)) {
+    warn(written,
+         fmt::format(
+             "'{}' uses this as '{}' over a whole species, where it is each member's own and not the caller's. To "
+             "compare with the caller's, use a sense.",
+             scope.frame->function->name.text, expr.text));
   }
-  return value;
+  return caller.other != nullptr ? from_enclosing_pair(value, written, caller, scope) : value;
 }
 
 std::pair<const Expr*, const Scope*> Compiler::written(const Expr& expr, const Scope& scope) {
@@ -202,6 +231,7 @@ Typed Compiler::call_defined(const FunctionSpec& function, const Expr& call, con
                              function.arguments.size(), function.arguments.size() == 1 ? "" : "s", call.args.size(),
                              fmt::join(function.arguments, ", ")));
   }
+  note_read(-1, function.name.text + "()");
   const CallFrame frame{&function, &call, scope};
   Scope inner = scope;
   inner.frame = &frame;
@@ -218,7 +248,10 @@ std::optional<Typed> Compiler::scenario_name(const Expr& expr, const Scope& scop
   const std::string& text = expr.text;
   if (scope.moment != nullptr) {
     const SpeciesSpec& species = spec.species[scope.moment->species];
-    if (const auto* definition = find_named(species.lets, text)) return let(*definition, scope);
+    if (const auto* definition = find_named(species.lets, text)) {
+      note_read(scope.moment->species, text);
+      return let(*definition, scope);
+    }
     if (has_variable(scope.moment->species, text)) return field(self(scope), text, scope, expr);
     if (find_named(species.senses, text) != nullptr) {
       refuse(expr, fmt::format("'{0}' is a sense, not a value. Use count({0}), nearest({0}) or mean({0}, ...).", text));
@@ -239,7 +272,10 @@ std::optional<Typed> Compiler::built_in_name(const Expr& expr, const Scope& scop
   const std::string& text = expr.text;
   if (text == "pi") return typed(number(std::numbers::pi));
   if (text == "inf") return typed(number(range::endless));
-  if (text == "dt") return typed(dt());
+  if (text == "dt") {
+    reads_dt = true;
+    return typed(dt());
+  }
   if (text == "step") return typed(leaf(Op::global, global::step));
   if (text == "time") return typed(leaf(Op::global, global::time));
   if (text == "center") return typed(center());
@@ -297,10 +333,9 @@ Typed Compiler::name(const Expr& expr, const Scope& scope) {
   const bool is_state = std::ranges::any_of(spec.species, [&](const SpeciesSpec& species) {
     return std::ranges::any_of(species.states, [&](const StateSpec& state) { return state.is_called(expr.text); });
   });
-  std::string hint = is_state      ? " To test for that state, write in_state(" + expr.text + ")."
-                     : is_function ? " To call that function, write " + expr.text + "(...)."
-                                   : did_you_mean(expr.text, names_in(scope));
-  if (expr.text == "x" || expr.text == "y" || expr.text == "z") hint = " Did you mean 'position." + expr.text + "'?";
+  const std::string hint = is_state      ? " To test for that state, write in_state(" + expr.text + ")."
+                           : is_function ? " To call that function, write " + expr.text + "(...)."
+                                         : advice_on_word(expr.text, names_in(scope));
   refuse(expr, fmt::format("there is no name '{}'.{}", expr.text, hint.empty() ? " Define it in [parameters]." : hint));
 }
 

@@ -35,8 +35,10 @@ void compile_inspection(Compiler& compiler, int species);
 /// Turns the drafts into programs, and works out what each stage needs.
 void plan(Compiler& compiler);
 
-/// The model's public descriptions and warnings.
+/// The model's public descriptions.
 void describe(Compiler& compiler);
+/// Warns of states, events, names and planned changes that can have no effect.
+void warn_of_idle_parts(Compiler& compiler);
 std::string diagram(const Model& model, int species);
 
 }  // namespace covey::detail

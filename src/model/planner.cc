@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "model/demand.h"
 #include "model/parts.h"
 
 namespace covey::detail {
@@ -70,17 +71,43 @@ class Planner {
 
   bool is_of_other_alone(Ref ref) const { return (graph_[ref].depends & ~depends::on_world) == depends::on_other; }
 
+  Neighbourhood neighbourhood_of(const Term& aggregate, int depth) const {
+    const Reduction& over = compiler_.reductions[aggregate.tag];
+    return {depth, over.of, over.self, over.nearest, aggregate.args[1], aggregate.args[2], aggregate.args[3]};
+  }
+
+  /// An aggregate that rests on the pair of the one around it takes a scan for each such pair.
+  void plan_inner_scans(const Job& job, std::span<const Ref> terms, ProgramOptions& options) {
+    std::set<Ref> left(terms.begin(), terms.end());
+    while (!left.empty()) {
+      const Ref ref = left.extract(std::prev(left.end())).value();
+      const Term& term = graph_[ref];
+      if (options.is_input(ref)) continue;
+      if (term.op != Op::aggregate) {
+        left.insert(term.args.begin(), term.args.end());
+        continue;
+      }
+      const Pass pass{neighbourhood_of(term, 0), {ref}};
+      const Term& call = graph_[plan_scan(job, {&pass, 1}, options)];
+      left.insert(call.args.begin(), call.args.end());
+    }
+  }
+
   Scan::Pairs plan_pairs(const Job& job, const Scan& scan, std::span<const Ref> terms, std::vector<Ref>& args) {
     ProgramOptions options;
     options.is_input = [&](Ref ref) {
       const Term& term = graph_[ref];
-      if (term.op == Op::sqrt && graph_[term.args[0]].op == Op::squared_distance) return true;
+      if (term.op == Op::enclosing || (term.op == Op::sqrt && graph_[term.args[0]].op == Op::squared_distance))
+        return true;
       return term.op != Op::constant && (!graph_.is_of_pair(ref) || is_of_other_alone(ref));
     };
+    plan_inner_scans(job, terms, options);
     Scan::Pairs pairs{routine(terms, options)};
     for (const Program::Input& input : pairs.routine.program.inputs) {
       if (is_of_other_alone(input.ref)) {
         pairs.sources.emplace_back(Op::other, publish(job, scan.of, input.ref));
+      } else if (input.op == Op::enclosing) {
+        pairs.sources.emplace_back(Op::own, place_in(args, graph_[input.ref].args[0]));
       } else if (graph_.is_of_pair(input.ref)) {
         pairs.sources.emplace_back(input.op, input.tag);
       } else {
@@ -131,8 +158,8 @@ class Planner {
     return routine({&radius, 1});
   }
 
-  /// Of one pass, or of two that may share a route.
-  void plan_scan(const Job& job, std::span<const Pass> passes, ProgramOptions& options) {
+  /// Of one pass, or of two that may share a route. Gives the call that runs it.
+  Ref plan_scan(const Job& job, std::span<const Pass> passes, ProgramOptions& options) {
     const auto& [depth, of, self, nearest, radius, k, filter] = passes[0].over;
     Stage& stage = model_.stages[job.stage];
     Scan scan{of, self};
@@ -166,10 +193,14 @@ class Planner {
     std::vector<Scalar> scalars;
     scalars.reserve(args.size());
     for (const Ref arg : args) scalars.push_back({&graph_, arg});
-    const auto results = compiler_.request(Service::scan, model_.scans.size(), aggregates.size(), scalars);
+    const bool inner = graph_.is_of_pair(aggregates[0]);
+    if (inner) scalars.push_back(compiler_.request(Service::own_handle, 0, 1)[0]);
+    const auto results =
+        compiler_.request(inner ? Service::inner_scan : Service::scan, model_.scans.size(), aggregates.size(), scalars);
     for (std::size_t index = 0; index < aggregates.size(); ++index)
       options.replaced[aggregates[index]] = results[index].ref;
     model_.scans.push_back(std::move(scan));
+    return graph_[results[0].ref].args[0];
   }
 
   void plan_call(const Job& job, Request request) {
@@ -180,33 +211,41 @@ class Planner {
     }
   }
 
+  /// These checks come first, as the faults that others find may follow from theirs.
+  void check_conditions(Job& job, Draft& draft) {
+    if (compiler_.conditions.empty()) return;
+    std::vector<Check> checks;
+    const auto has_condition = [&](Ref ref) { return compiler_.conditions.contains(ref); };
+    for (const auto& [ref, used] : demand_for(graph_, draft.outputs, has_condition)) {
+      const auto& [range, formula] = compiler_.conditions.at(ref);
+      checks.push_back({static_cast<int>(draft.outputs.size()), range, formula});
+      draft.outputs.push_back(select(used, Scalar{&graph_, ref}, std::clamp(1.0, range.low, range.high)).ref);
+    }
+    job.checks.insert(job.checks.begin(), checks.begin(), checks.end());
+  }
+
   void plan_job(Job& job, Draft& draft) {
     for (const auto& [column, value] : draft.stores) {
       if (!model_.kept[column] || same(value, compiler_.leaf(Op::own, column))) continue;
       job.stores.push_back({column, static_cast<int>(draft.outputs.size())});
       draft.outputs.push_back(value.ref);
     }
+    check_conditions(job, draft);
     std::map<Neighbourhood, std::vector<Ref>> grouped;
     std::unordered_map<Ref, int> depths;
-    std::vector<Check> first_checks;
     for (const Ref ref : graph_.reachable(draft.outputs)) {
       const Term& term = graph_[ref];
       int depth = 0;
       for (const Ref arg : term.args) depth = std::max(depth, depths[arg]);
       depths[ref] = depth + (term.op == Op::aggregate ? 1 : 0);
       if (term.op == Op::aggregate) {
-        const Reduction& over = compiler_.reductions[term.tag];
-        grouped[{depth, over.of, over.self, over.nearest, term.args[1], term.args[2], term.args[3]}].push_back(ref);
+        if (!graph_.is_of_pair(ref)) grouped[neighbourhood_of(term, depth)].push_back(ref);
       } else if (term.op == Op::call) {
         plan_call(job, Request::from(term.tag));
       } else if (term.op == Op::global && compiler_.survey_of_slot.contains(term.tag)) {
         place_in(model_.stages[job.stage].surveys, compiler_.survey_of_slot[term.tag]);
-      } else if (const auto found = compiler_.conditions.find(ref); found != compiler_.conditions.end()) {
-        first_checks.push_back({static_cast<int>(draft.outputs.size()), found->second.first, found->second.second});
-        draft.outputs.push_back(ref);
       }
     }
-    job.checks.insert(job.checks.begin(), first_checks.begin(), first_checks.end());
     ProgramOptions options{.separate_outputs = !job.stores.empty()};
     std::vector<Pass> passes;
     passes.reserve(grouped.size());

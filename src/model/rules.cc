@@ -100,6 +100,7 @@ Action sending(Compiler& compiler, int job, const SendSpec& send, const Scope& s
   const std::vector<SenseSpec>& senses = compiler.spec.species[species].senses;
   const auto sense = std::ranges::find_if(senses, [&](const SenseSpec& each) { return each.name.text == name; });
   if (sense != senses.end()) {
+    compiler.note_read(species, name);
     action.audience = Action::Audience::sense;
     action.to = compiler.list(job, compiler.sense(species, *sense), when, sense->where);
   } else if (compiler.species_named(name) >= 0) {
@@ -227,6 +228,8 @@ void compile_eating(Compiler& compiler, int species, int stage) {
     if (diet.chance) {
       if (plan.attempts < 0) plan.attempts = compiler.new_job(species, stage);
       const Scalar chance = compiler.lower_number(diet.chance, scope);
+      compiler.warn_unless_probability(chance, diet.chance->expr);
+      compiler.draws_each_step = true;
       compiler.check(plan.attempts, typed(chance), range::number, diet.chance, eats);
       const Ref luck = compiler.graph.add(Op::draw,
                                           {compiler.leaf(Op::own, column::id).ref, prey.agent.scalar().ref,

@@ -27,6 +27,7 @@ std::vector<AtPlan::Edit> compile_edit(Compiler& compiler, const EditSpec& edit)
   for (const int species : edit.species) {
     const int job = compiler.new_job(species, stage);
     Moment moment = Compiler::moment_of(species);
+    moment.shares_formula = edit.species.size() > 1;
     const Scope scope{.moment = &moment};
     const Scalar when = compiler.lower_condition(edit.where, scope);
     compiler.check(job, truth(when), range::number, edit.where, compiler.number(1));
@@ -54,9 +55,9 @@ void compile_schedule(Compiler& compiler) {
     for (const EditSpec& edit : at.change) plan.change.push_back(compile_edit(compiler, edit));
     for (const EditSpec& edit : at.add) {
       const int job = compiler.new_job(-1, compiler.new_stage());
-      const Scalar count =
-          edit.count ? compiler.required(compiler.lower_number(edit.count, {}), range::finite_not_negative, edit.count)
-                     : compiler.number(1);
+      const Scalar count = edit.count ? compiler.lower_number(edit.count, {}) : compiler.number(1);
+      compiler.check(compiler.is_settled(count) ? settings : job, typed(count), range::finite_not_negative, edit.count,
+                     compiler.number(1));
       plan.add.push_back(
           {job, compiler.output(job, typed(count)), compile_start(compiler, edit.species[0], edit.agent), edit.place});
     }

@@ -57,7 +57,7 @@ std::map<int, Scalar> given_values(Compiler& compiler, int job, int species, con
                                    Scalar guard, const Vector& kept_heading) {
   std::map<int, Scalar> values = assigned(compiler, job, {&species, 1}, keys.vars, scope, guard);
   const auto vector = [&](const FormulaPtr& formula) {
-    return checked(compiler, job, typed(compiler.lower_vector(formula, scope)), range::finite, formula, guard).parts;
+    return checked(compiler, job, typed(compiler.lower_vector(formula, scope)), range::direction, formula, guard).parts;
   };
   const auto amount = [&](const FormulaPtr& formula) {
     return checked(compiler, job, typed(compiler.lower_number(formula, scope)), range::finite_not_negative, formula,

@@ -146,7 +146,7 @@ void Grid::choose_cells(int dimensions, Vec extent, double spacing, double reach
 
 void Grid::find_squeezed_cells(const Points& points, Simd simd, Workers& workers, std::uint32_t* out) const {
   workers.for_blocks(count_, [&](std::size_t begin, std::size_t end) {
-    std::array<std::array<double, Workers::block + chunk>, 3> room;
+    std::array<std::array<double, Workers::largest_block + chunk>, 3> room;
     const Points squeezed{{room[0].data(), room[1].data(), room[2].data()}, end - begin, points.dimensions};
     for (int axis = 0; axis < points.dimensions; ++axis) {
       squeeze_->apply(axis, {points.axes[axis] + begin, squeezed.count}, squeezed.axes[axis]);
@@ -167,7 +167,7 @@ double Grid::count_in_cells(const Points& points, Simd simd, Workers& workers, S
   }
   const std::uint32_t* const cell = scratch.cell.data();
 
-  const bool shared = workers.threads() > 1 && count_ >= Workers::worth_sharing;
+  const bool shared = workers.shares(count_);
   const std::size_t wanted = shared ? 16 * static_cast<std::size_t>(workers.threads()) : 1;
   const int shift = static_cast<int>(std::bit_width((cells - 1) / wanted));
   const std::size_t bands = ((cells - 1) >> shift) + 1;

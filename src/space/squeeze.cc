@@ -10,13 +10,13 @@ Squeeze::Squeeze(const Points& points, const Box& bounds, double gap, Workers& w
     parts_.scale[axis] = side > 1e-290 ? parts / side : 0;
     stretches_[axis].resize(parts_.count[axis]);
   }
-  std::vector<Stretches> seen(points.count >= Workers::worth_sharing ? workers.threads() : 1, stretches_);
-  workers.for_each(Workers::blocks(points.count), seen.size() > 1, [&](std::size_t block, int worker) {
-    const std::size_t end = std::min(points.count, (block + 1) * Workers::block);
+  std::vector<Stretches> seen(workers.shares(points.count) ? workers.threads() : 1, stretches_);
+  workers.for_each(workers.blocks(points.count), seen.size() > 1, [&](std::size_t block, int worker) {
+    const std::size_t end = std::min(points.count, (block + 1) * workers.block());
     for (int axis = 0; axis < points.dimensions; ++axis) {
       // Points in a row mostly lie in the same part, and most then change nothing.
       Stretch* stretch = seen[worker][axis].data();
-      for (const double at : std::span(points.axes[axis] + block * Workers::block, points.axes[axis] + end)) {
+      for (const double at : std::span(points.axes[axis] + block * workers.block(), points.axes[axis] + end)) {
         if (at >= stretch->low && at <= stretch->high) continue;
         stretch = &seen[worker][axis][parts_.along(axis, at)];
         stretch->low = std::min(stretch->low, at);

@@ -19,7 +19,7 @@ void Tree::build(Vec period, Workers& workers) {
   nodes_[1].begin = 0;
   nodes_[1].end = static_cast<std::uint32_t>(points_.size());
   std::size_t level = 1;
-  for (; points_.size() / level > Workers::block; level *= 2) {
+  for (; points_.size() / level > workers.block() && level < leaves; level *= 2) {
     workers.for_each(level, true, [&](std::size_t node, int) { split(level + node); });
   }
   workers.for_each(level, true, [&](std::size_t node, int) { split_below(level + node); });

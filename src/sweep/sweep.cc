@@ -167,6 +167,7 @@ void Sweep::try_starting(const Options& options) {
     if (started && (index != size_ - 1 || size_ == settings_.replicates)) continue;
     try {
       const Simulation simulation = start(run(index), options);
+      for (const Axis& axis : axes_) simulation.scenario().require_used(axis.key());
       agents_ = std::max(agents_, simulation.count());
       if (!std::exchange(started, true)) outcomes_ = outcome_names(simulation.scenario());
     } catch (const Error&) {

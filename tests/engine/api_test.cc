@@ -216,5 +216,20 @@ TEST(NeighbourIndex, FindsWhatAllPairsFinds) {
   }
 }
 
+TEST(Simulation, AReferenceToItsGeometryFollowsTheWorld) {
+  const Scenario scenario = Scenario::from_text(
+      "parameters.side = 100\nworld.size = 'side'\nat = [{ step = 1, set.side = 30 }]\n[species.a]");
+  Simulation run(scenario);
+  const Geometry& kept = run.geometry();
+  run.set_parameter("side", 50.0);
+  ASSERT_EQ(&kept, &run.geometry());
+  EXPECT_EQ(kept.size.x, 50);
+  run.step(2);
+  EXPECT_EQ(kept.size.x, 30);
+  run = Simulation(scenario);
+  ASSERT_EQ(&kept, &run.geometry());
+  EXPECT_EQ(kept.size.x, 100);
+}
+
 }  // namespace
 }  // namespace covey::test

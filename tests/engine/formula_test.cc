@@ -260,5 +260,50 @@ TEST(WorldFormulas, MayUseAnAgentsLetsAndSenses) {
   EXPECT_EQ(trial.measure("m").number(), 1);
 }
 
+const std::string ranking = plane + R"toml(
+  functions."closer_than(s, d)" = "sum(s, distance < d)"
+  functions."weighted(s, weight)" = "sum(s, weight * offset.x)"
+  functions."behind(s, a)" = "sum(s, other.position.x > a.position.x)"
+  functions."next_after(s, d)" = "best(s, -distance if distance > d else -1000).id"
+  functions."ranks_within(s, d)" = "sum(s, closer_than(s, min(d, distance)))"
+  [species.a]
+  sense.all = {}
+  sense.two.nearest = 2
+  sense.second.where = "closer_than(all, distance) == 1"
+)toml";
+
+TEST(Functions, AnArgumentAboutOneNeighbourKeepsItsMeaningInsideAnotherAggregate) {
+  // From the first, the others are at 1, 4 and 9.
+  const Probe probe{ranking, {{{10, 10}}, {{11, 10}}, {{14, 10}}, {{19, 10}}}};
+  EXPECT_EQ(probe.numbers("sum(all, closer_than(all, distance))"), Numbers(4, 0 + 1 + 2));
+  EXPECT_EQ(probe.number("sum(all, closer_than(two, 2 * distance))"), 1 + 2 + 2);
+  EXPECT_EQ(probe.number("sum(two, behind(all, other))"), 2 + 1);
+  EXPECT_EQ(probe.number("sum(two, next_after(all, distance))"), 2 + 3);
+  EXPECT_EQ(probe.number("sum(all, ranks_within(all, distance))"), 0 + (0 + 1 + 1) + (0 + 1 + 2));
+  EXPECT_EQ(probe.number("sum(second, distance)"), 4);
+}
+
+TEST(Functions, APairFormulaFromWhereThereIsNoNeighbourBindsInside) {
+  const Probe probe{ranking, {{{10, 10}}, {{11, 10}}, {{14, 10}}}};
+  EXPECT_EQ(probe.number("weighted(all, distance)"), 1 * 1 + 4 * 4);
+  EXPECT_EQ(probe.number("sum(all, weighted(all, distance))"), (1 + 4) * (1 + 4));
+}
+
+TEST(Functions, RanksOfNeighboursAddUpOverSeveralTiles) {
+  Trial trial("measures.odd = 'sum(a, ranks != n * (n - 1) / 2)'\nmeasures.pairs = 'sum(a, n)'\n" + ranking + R"toml(
+    count = 700
+    vars = { ranks = 0, n = 0 }
+    sense.near.radius = 8
+    when = [{ set = { ranks = "sum(near, closer_than(near, distance))", n = "count(near)" } }])toml");
+  EXPECT_EQ(trial.step().measure("odd"), 0.0);
+  EXPECT_GT(trial.measure("pairs").number(), 7000);
+}
+
+TEST(Functions, PassANeighbourThroughOnlySoManyAggregates) {
+  const std::string text =
+      "functions.'f(d)' = 'sum(s, sum(s, sum(s, sum(s, sum(s, d)))))'\n[species.a]\nsense.s = {}\n";
+  EXPECT_TRUE(contains(refusal_of(text + "move.speed = 'sum(s, f(distance))'"), "limit of 4"));
+}
+
 }  // namespace
 }  // namespace covey::test

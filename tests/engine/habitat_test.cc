@@ -203,5 +203,38 @@ TEST(Obstacles, MayFollowAParameter) {
   expect_flight(habitat, {}, {12, 0}, {8, 0}, {-12, 0});
 }
 
+TEST(Obstacles, AnywhereKeepsOutOfThemInWorldFormulasAndParameters) {
+  const std::string rock = "world.obstacles = [{ ball = { center = [50, 50], radius = 55 } }]\n";
+  const Scenario scenario = Scenario::from_text(rock + R"toml(
+    parameters = { goal = "anywhere()", moved = [1, 1] }
+    measures.spot = "anywhere()"
+    at = [{ step = 0, every = 1, set.moved = "anywhere()" }]
+    species.a = { count = 300, vars.seen = "center", when = [{ set.seen = "goal" }] })toml");
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    Simulation run(scenario, {.seed = seed});
+    run.step();
+    const Vec goal = run.parameters()[0].value.vector;
+    for (const Vec point : {goal, run.parameters()[1].value.vector, run.measures()[0].value.vector})
+      EXPECT_GE(length(point - Vec{50, 50}), 55);
+    EXPECT_EQ(run.read(0, "seen").back(), goal.y);
+  }
+}
+
+TEST(Obstacles, MayThemselvesStandAnywhere) {
+  const Simulation run(
+      Scenario::from_text("parameters.spot = 'anywhere()'\nworld.obstacles = [{ ball = { center = 'spot', radius = 30 "
+                          "} }]\nspecies.a.count = 9"));
+  EXPECT_EQ(run.geometry().obstacles[0].points[0], run.parameters()[0].value.vector);
+}
+
+TEST(Obstacles, ThatCoverAllStopOnlyAnAnywhereThatIsUsed) {
+  const std::string covered =
+      plane + "world.obstacles = [{ ball = { center = [0, 0], radius = 90 } }]\n[species.a]\ncount = 1\n";
+  EXPECT_EQ(Trial(covered, {{{100, 0}}}).position(0), (Vec{100, 0}));
+  EXPECT_TRUE(contains(refusal_of(covered), "anywhere() finds no place outside the obstacles"));
+  const std::string late = covered + "start.position = [100, 0]\nmove.heading = 'anywhere() if step == 5 else heading'";
+  EXPECT_TRUE(contains(failure_of(late), "in step 6, anywhere() finds no place"));
+}
+
 }  // namespace
 }  // namespace covey::test

@@ -306,5 +306,50 @@ TEST(Eat, NoPatchOfGrassFeedsTwoSheepInOneStep) {
   }
 }
 
+const std::string traders = R"toml(
+  measures = { money = "sum(p, wealth)", gifts = "sum(p, given)" }
+  [species.p]
+  vars = { wealth = 1, given = 0 }
+  eat = { radius = 9, kill = false, set = { wealth = "wealth - 1", given = "given + 1" }, set_other.wealth = "other.wealth + 1" }
+)toml";
+
+TEST(Eat, OfTwoMealsThatWouldSetOneVariableOneHappensAndNoIdIsFavoured) {
+  Trial trial(traders + "count = 2\nstart.position = 'center'");
+  for (int step = 1; step <= 400; ++step) {
+    ASSERT_EQ(trial.step().events().size(), 1);
+    ASSERT_EQ(trial.measure("money"), 2.0);
+  }
+  // Four standard deviations of 400 tosses of a coin.
+  EXPECT_NEAR(trial.number(0, "given"), 200, 40);
+}
+
+TEST(Eat, TradeAlongChainsAndRingsKeepsTheMoney) {
+  Trial trial(traders + "count = 300\nmove = { heading = 'wander(1)', speed = 5 }");
+  for (int step = 1; step <= 20; ++step) ASSERT_EQ(trial.step().measure("money"), 300.0);
+  EXPECT_GT(trial.measure("gifts").number(), 20 * 300 / 4);
+}
+
+TEST(Eat, MealsThatSetDifferentVariablesOrKillBothHappen) {
+  const std::string pair = "[species.p]\ncount = 2\nstart.position = 'center'\nvars = { a = 0, b = 0 }\n";
+  Trial apart(pair + "eat = { kill = false, set.a = 1, set_other.b = 2 }");
+  EXPECT_EQ(apart.step().events(), (Lines{"0 ate 1", "1 ate 0"}));
+  Trial killing(pair + "eat = [{ if = 'id == 0', set_other.a = 1 }, { kill = false, set.a = 2 }]");
+  EXPECT_EQ(killing.step().events(), (Lines{"0 ate 1", "1 ate 0"}));
+}
+
+TEST(At, ACountIsCheckedOnlyWhenItsEntryActs) {
+  EXPECT_EQ(
+      Trial("at = [{ step = 10, add = { species = 'a', count = '50 - step' } }]\n[species.a]").step(100).run().count(),
+      40);
+  const std::string planned =
+      "parameters.n = -1\nat = [{ step = 1, set.n = 4 }, { step = 2, add = { species = 'a', count = 'n' } }, "
+      "{ step = 3, set.n = -1 }]\n[species.a]";
+  EXPECT_EQ(Trial(planned).step(9).run().count(), 4);
+  EXPECT_TRUE(contains(failure_of("at = [{ step = 10, add = { species = 'a', count = '5 - step' } }]\n[species.a]"),
+                       "in step 11"));
+  EXPECT_TRUE(
+      contains(refusal_of("at = [{ step = 10, add = { species = 'a', count = -1 } }]\n[species.a]"), "zero or more"));
+}
+
 }  // namespace
 }  // namespace covey::test

@@ -146,5 +146,30 @@ TEST(Turns, EachSeesWhatTheEarlierOnesDid) {
   EXPECT_EQ(seen("run.turns = ['c', ['a', 'b']]"), 5);
 }
 
+TEST(Move, FrictionLeavesEachHeadingAsItWas) {
+  for (const std::string& line : every_world()) {
+    Trial trial(
+        line +
+        "[species.a]\ncount = 9\nstart = { position = 'center', speed = 1 }\nmove.acceleration = '-0.5 * velocity'");
+    const Numbers before = trial.numbers("heading");
+    const Numbers after = trial.step(1200).numbers("heading");
+    for (std::size_t index = 0; index < before.size(); ++index) EXPECT_NEAR(after[index], before[index], 1e-12);
+    EXPECT_EQ(trial.numbers("speed"), Numbers(9, 0));
+    EXPECT_EQ(Simulation::restore(trial.run().save()).state_hash(), trial.run().state_hash());
+  }
+}
+
+TEST(Move, AHeadingHasLengthOneHoweverShortOrLongItsVector) {
+  for (const double size : {5e-324, 1e-310, 3e-308, 1e-161, 1e140}) {
+    const std::string way = fmt::format("[{0}, {0}]", size);
+    Trial trial(plane + fmt::format("[species.a]\nstart.heading = {0}\nmove.heading = {0}", way),
+                {{{0, 0}}, {{0, 0}, Vec{size, size}}});
+    for (const Id id : {0, 1}) EXPECT_NEAR(length(trial.heading(id)), 1, 1e-15) << size;
+    EXPECT_NEAR(length(trial.step().heading(0)), 1, 1e-15) << size;
+    EXPECT_NEAR(length(unit(Vec{size, size})), 1, 1e-15) << size;
+  }
+  EXPECT_TRUE(contains(failure_of("species.a = { count = 1, move.heading = [1.7e308, 1.7e308] }"), "1e308"));
+}
+
 }  // namespace
 }  // namespace covey::test

@@ -218,5 +218,20 @@ TEST(Send, CarriesVectorsAndAgents) {
   EXPECT_EQ(trial.numbers("friend"), (Numbers{1, 0}));
 }
 
+TEST(States, ALimitOrASenseIsCheckedOnlyWhereItIsUsed) {
+  for (const std::string keys : {"states.young = { speed = 9, max_speed = '20 - step' }",
+                                 "states.young = { heading = [1, 0], max_turn_degrees = '20 - age' }",
+                                 "sense.s.radius = '20 - step'\nstates.young.heading = 'unit(cohesion(s))'",
+                                 "sense.s.nearest = '20 - age'\nstates.young.speed = 'count(s)'",
+                                 "eat = { in = 'young', radius = '20 - time', kill = false }\nstates.young = {}"}) {
+    const auto growing_up_at = [&](int step) {
+      return "[species.a]\ncount = 3\n" + keys + "\nstates.old = {}\nwhen = [{ if = 'step == " + std::to_string(step) +
+             "', goto = 'old' }]";
+    };
+    EXPECT_EQ(Trial(growing_up_at(10)).step(40).run().steps_done(), 40) << keys;
+    EXPECT_TRUE(contains(failure_of(growing_up_at(30)), "It must be zero or more")) << keys;
+  }
+}
+
 }  // namespace
 }  // namespace covey::test

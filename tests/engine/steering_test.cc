@@ -103,5 +103,26 @@ TEST(Steering, AvoidAheadKeepsAgentsFromEverBouncing) {
   }
 }
 
+TEST(Steering, WaypointKeepsToTheEndsOfAPathAndGoesRoundALoop) {
+  const Probe probe = steering({{{0, 0}}, {{0, 0}}, {{0, 0}}, {{0, 0}}, {{0, 0}}});
+  EXPECT_EQ(probe.ask("waypoint(id - 0.5, [1, 0], [2, 0], [3, 0])", "center"),
+            (std::vector<Vec>{{1}, {1}, {2}, {3}, {3}}));
+  EXPECT_EQ(probe.ask("waypoint(id - 1, [1, 0], [2, 0], [3, 0], [1, 0])", "center"),
+            (std::vector<Vec>{{3}, {1}, {2}, {3}, {1}}));
+}
+
+TEST(Steering, WaypointsAreTakenInOrderWhereAPathCrossesItselfOrTurnsBack) {
+  for (const auto& [points, steps, end] : {std::tuple{"[0,0], [20,0], [20,10], [10,10], [10,-10]", 120, Vec{10, -10}},
+                                           std::tuple{"[0,0], [20,0], [5,0]", 70, Vec{5, 0}}}) {
+    Trial trial(plane + "[species.v]\nvars.next = 0\nlet.goal = 'waypoint(next, " + points + R"toml()'
+                when = [{ if = "distance_to(goal) < 0.1", set.next = "next + 1" }]
+                move.velocity = "limit(offset_to(goal), 0.5)")toml",
+                {{{0, 0}}});
+    EXPECT_TRUE(near(trial.step(40).position(0), {20, 0}));
+    EXPECT_TRUE(near(trial.step(steps - 40).position(0), end));
+    EXPECT_TRUE(near(trial.step(50).position(0), end));
+  }
+}
+
 }  // namespace
 }  // namespace covey::test

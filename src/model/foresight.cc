@@ -1,0 +1,34 @@
+#include "model/foresight.h"
+
+#include <limits>
+
+namespace covey::detail {
+
+Foresight::Facts Foresight::facts_of(Ref ref) const {
+  const Term& term = graph_[ref];
+  if (term.op == Op::constant) return {graph_.constant_value(ref)};
+  // A parameter's global is NaN until it is set during a run.
+  if (term.op == Op::global && term.tag >= first_slot_ && term.tag < end_slot_)
+    return {.value = std::numeric_limits<double>::quiet_NaN(), .planned = planned_slots_.contains(term.tag)};
+  Facts facts{.of_parameters = term.op != Op::global && graph_.is_uniform(ref),
+              .own_columns = term.op == Op::own ? std::uint64_t{1} << term.tag % 64 : 0};
+  std::array<double, 3> values{};
+  bool computable = facts.of_parameters && term.op != Op::draw;
+  for (std::size_t index = 0; index < term.args.size(); ++index) {
+    const Facts& arg = known_[term.args[index]];
+    facts.of_parameters &= arg.of_parameters;
+    facts.planned |= arg.planned;
+    facts.own_columns |= arg.own_columns;
+    computable &= arg.value.has_value();
+    if (computable) values[index] = *arg.value;
+  }
+  if (computable) facts.value = worked_out(term.op, values);
+  return facts;
+}
+
+Foresight::Facts Foresight::operator[](Ref ref) {
+  while (known_.size() <= ref) known_.push_back(facts_of(static_cast<Ref>(known_.size())));
+  return known_[ref];
+}
+
+}  // namespace covey::detail
