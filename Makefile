@@ -5,7 +5,7 @@ PIP := $(VENV)/pip install --quiet --disable-pip-version-check
 CXX_FILES = $(shell git ls-files --cached --others --exclude-standard '*.h' '*.cc' ':!bench/baseline.cc')
 MAKEFLAGS += --no-print-directory
 
-.PHONY: build run test-build test sanitize lint format packages clean
+.PHONY: build run test-build test sanitize races lint format packages clean
 
 build: build/build.ninja
 	@$(WITH) build cmake --build build --target covey_cli
@@ -41,6 +41,12 @@ sanitize:
 	@$(WITH) build,test,clang cmake --preset $(PRESET) --log-level WARNING -DCOVEY_PROGRAM=OFF
 	@$(WITH) build,test,clang cmake --build --preset $(PRESET)
 	@$(WITH) build,test,clang ctest --preset $(PRESET) --parallel 2
+
+# The tests of threads alone, under ThreadSanitizer.
+races:
+	@$(WITH) build,test,clang cmake --preset tsan --log-level WARNING -DCOVEY_PROGRAM=OFF
+	@$(WITH) build,test,clang cmake --build --preset tsan --target reference_tests
+	@$(WITH) build,test,clang ctest --preset tsan --tests-regex '^reference$$'
 
 lint: test-build
 	@$(WITH) lint clang-format --dry-run --Werror $(CXX_FILES)

@@ -6,8 +6,11 @@ target_link_libraries(plain_simulator PRIVATE covey_internal)
 
 covey_add_tests(reference plain_simulator)
 
-# A smaller slice, since the kernels are many times slower under AddressSanitizer.
+# A smaller slice, since the kernels are many times slower under a sanitizer.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   set_tests_properties(reference PROPERTIES ENVIRONMENT
     "COVEY_SCENARIOS=40;GTEST_FILTER=Hashes.*:Random*.RunAs*:EachBundled.RunsAs*:*ShareTheWork/pulser:*ShareTheWork/wolf_sheep:*ShareTheWork/vicsek")
+elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  set_tests_properties(reference PROPERTIES ENVIRONMENT
+    "COVEY_SCENARIOS=30;COVEY_LARGE_SCENARIOS=1;GTEST_FILTER=Random*:Forty*:*ShareTheWork*")
 endif()

@@ -48,6 +48,7 @@ Sight sight_of(Simulation& run) {
       }
     }
   }
+  sight.values[{nobody, "the time"}] = {run.time()};
   for (const NamedValue& measure : run.measures()) sight.values[{nobody, measure.name}] = measure.value.vector;
   return sight;
 }
@@ -62,6 +63,7 @@ Sight sight_of(const plain::World& world) {
                          {{id, "state"}, {static_cast<double>(agent.state)}}});
     for (const auto& [name, value] : agent.vars) sight.values[{id, name}] = value.vector;
   }
+  sight.values[{nobody, "the time"}] = {plain::time_of(world.time)};
   for (const auto& [name, value] : measures_of(world)) sight.values[{nobody, name}] = value.vector;
   return sight;
 }
@@ -89,7 +91,7 @@ Differences differences(const Sight& a, const Sight& b, const Geometry& geometry
 void resynchronise(plain::World& world, const Sight& engine) {
   for (auto& [id, agent] : world.agents) {
     const Vec position = engine.values.at({id, "position"});
-    if (agent.moves == 0) agent.home = position;
+    if (agent.age == 0) agent.home = position;
     agent.displacement = agent.displacement + offset_between(agent.position, position, world.geometry.period());
     agent.position = position;
     agent.heading = engine.values.at({id, "heading"});
@@ -121,8 +123,12 @@ Audit audit_against_plain(const Scenario& scenario, int steps) {
   Audit audit;
   for (int step = 0; step <= steps; ++step) {
     const plain::World before = world;
-    if (step > 0 && run.step() == 0) break;
-    if (step > 0) advance(world);
+    audit.ended = step > 0 && run.step() == 0;
+    if (step > 0 && advance(world) == audit.ended) {
+      audit.fault =
+          fmt::format("before step {}, until holds only for the {}", step, audit.ended ? "engine" : "plain simulator");
+      break;
+    }
     const Sight engine = sight_of(run);
     const Sight plain = sight_of(world);
     Differences found = differences(engine, plain, world.geometry);
@@ -134,9 +140,10 @@ Audit audit_against_plain(const Scenario& scenario, int steps) {
       audit.fault = fmt::format("after step {}, {} of {}: the engine has {}", step, key.second, key.first, text);
     }
     audit.too_close = agents_differ && found.empty();
-    if (audit.too_close || !found.empty()) break;
+    if (audit.too_close || audit.ended || !found.empty()) break;
     resynchronise(world, engine);
-    audit.agent_steps += std::ssize(world.agents);
+    audit.steps = step;
+    audit.agent_steps += step > 0 ? std::ssize(world.agents) : 0;
   }
   return audit;
 }

@@ -9,8 +9,11 @@ namespace covey::test {
 struct Audit {
   /// The first disagreement, or nothing.
   std::string fault;
-  /// The agents, summed over the steps, that were found as the plain simulator has them.
+  /// The steps, and the agents summed over them, that ended as the plain simulator has them. The start is not counted.
+  int steps = 0;
   long agent_steps = 0;
+  /// Both ended by `until`, at the same step.
+  bool ended = false;
   /// A step hung on rounding, so the comparison ended there.
   bool too_close = false;
 };

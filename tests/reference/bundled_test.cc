@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "audit.h"
+#include "base/workers.h"
 #include "covey/simulation.h"
 
 namespace covey::test {
@@ -35,9 +36,16 @@ class EachBundled : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(EachBundled, RunsAsThePlainSimulatorRunsIt) {
   const Scenario usual = Scenario::load(GetParam());
-  const Audit audit = audit_against_plain(Simulation(usual).count() > 400 ? resized(GetParam(), 400) : usual, 8);
-  EXPECT_EQ(audit.fault, "");
-  EXPECT_GT(audit.agent_steps, 100);
+  const Scenario small = Simulation(usual).count() > 400 ? resized(GetParam(), 400) : usual;
+  // A step that is too close to call ends a comparison, and another seed is tried.
+  constexpr int steps = 8;
+  int most_compared = 0;
+  for (int seed = 1; seed <= 5 && most_compared < steps; ++seed) {
+    const Audit audit = audit_against_plain(small.with({{"run.seed", std::to_string(seed)}}), steps);
+    ASSERT_EQ(audit.fault, "");
+    most_compared = std::max(most_compared, audit.steps);
+  }
+  EXPECT_EQ(most_compared, steps);
 }
 
 TEST_P(EachBundled, GivesTheSameBitsEverywhere) {
@@ -45,7 +53,9 @@ TEST_P(EachBundled, GivesTheSameBitsEverywhere) {
 }
 
 TEST_P(EachBundled, GivesTheSameBitsWhenThreadsShareTheWork) {
-  EXPECT_EQ(audit_reproducibility(resized(GetParam(), 15'000), 3), "");
+  const detail::EagerSharing sharing;
+  EXPECT_EQ(audit_reproducibility(resized(GetParam(), 3000), 3), "");
+  EXPECT_GT(detail::EagerSharing::loops, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(, EachBundled, ::testing::ValuesIn(Scenario::bundled()), [](const auto& test) {

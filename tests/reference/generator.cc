@@ -18,10 +18,13 @@ class Author {
     choose_world();
     choose_cast();
     define_arithmetic(g_, dimensions_);
-    write("parameters = { p0 = <0~2>, p1 = 'p0 + reach / 4', wind = <const_v>, reach = { value = <1~5> } }");
+    g_.define("dt", {"1", "1", "0.5", "0.1", "0.7", "2"});
+    write(
+        "parameters = { p0 = <0~2>, p1 = 'p0 + reach / 4', wind = <const_v>, reach = { value = <1~5> }, tick = <dt> }");
     write("functions.'blend(a, b)' = '0.25 * a + b * p0'");
     write("functions.'shake(x)' = 'x + uniform(0, 1) - uniform(0, 1)'");
     write("functions.'pull(s, rest)' = 'mean(s, tanh(distance - rest))'");
+    write("functions.'rank(s, d, a)' = 'sum(s, (distance < d) * (other != a)) + tanh(a.n0)'");
     write_world();
     write_run();
     if (g_.percent(60)) define_chance(g_);
@@ -114,7 +117,9 @@ class Author {
   }
 
   void write_run() {
-    write("run.seed = <1:1000000>\nrun.dt = " + g_.one_of({"1", "1", "0.5", "0.1", "2"}));
+    write("run.seed = <1:1000000>\nrun.dt = " + g_.one_of({"<dt>", "'tick'"}));
+    write("<?20 run.until = '" +
+          g_.one_of({"time >= 2.1", "time > 0.3", "step >= <2:6>", "count(k0) % 5 == 0 and step >= 2"}) + "'>");
     if (species_ == 2) write("<?50 run.turns = ['k1', 'k0']>");
     if (species_ == 3) write(g_.one_of({"", "run.turns = ['k2', 'k0', 'k1']", "run.turns = [['k2', 'k0'], 'k1']"}));
   }
@@ -131,7 +136,10 @@ class Author {
   }
 
   void write_plan() {
-    Grammar::Patterns actions{"set = { p0 = 'tanh(<n>)' }", "set = { reach = <0~6>, wind = <const_v> }",
+    Grammar::Patterns actions{"set = { p0 = 'tanh(<n>)' }",
+                              "set = { reach = <0~6>, wind = <const_v> }",
+                              "set = { tick = <dt> }",
+                              "set = { tick = <dt> }",
                               "remove = { species = '<species>', where = 'id % <3:7> == 1' }",
                               "change = { where = 'id % 3 == 0', velocity = <const_v>, vars.n0 = 'n1 + 1' }",
                               "change = { species = '<species>', state = 's1', size = <0~1> }"};
@@ -159,6 +167,10 @@ class Author {
 
   std::string move() {
     g_.define("pace", {"<0~3>", "'clamp(<n>, 0, 4)'", "'<0~9> * (id % 2)'"});
+    if (temper_ == "friction")
+      return table({g_.one_of({"acceleration = '-0.9 * velocity / dt'", "velocity = 'velocity / <3:900>'"})});
+    if (temper_ == "angles")
+      return "{ heading = 'rotate(heading, <0~1> * mean(<sense>, sin(angle(other.heading) - angle(heading))))' }";
     const std::vector<Grammar::Patterns> forms{{"heading = '<v>'", "<?60 speed = <pace>>"},
                                                {"heading = '<v> + heading'", "<?60 speed = <pace>>"},
                                                {"<?60 speed = <pace>>"},
@@ -208,10 +220,18 @@ class Author {
     write("<?50 set_other = { bites = 'tanh(other.bites + <!pair <n>>)' }>");
   }
 
+  /// Meals within the species, which write one variable of both the eater and its prey.
+  void write_trade(const std::string& header) {
+    write(header + "\nradius = <radius>\n<?90 kill = false>\n<?30 chance = <0~1>>\n<?30 pick = 'first'>");
+    write("set = { bites = 'bites - 1' }\nset_other = { bites = 'other.bites + 1' }");
+  }
+
   void write_senses() {
     const int senses = g_.between(1, 3);
     Grammar::Patterns names;
     define_senses(g_);
+    // Its cost is that of all triples.
+    if (agents_ <= 40) g_.extend("n", {"mean(<sense>, rank(<sense>, distance - 0.01, other))"});
     for (int sense = 0; sense < senses; ++sense) {
       const bool counted = g_.percent(30);
       const std::string where = g_.one_of({"other.n0 > n0", "distance > 1.3", "other.id % 2 == 0", "not other.b0",
@@ -232,13 +252,18 @@ class Author {
     const std::string name = fmt::format("species.k{}", species);
     const int count = species == 0 ? agents_ : g_.percent(40) ? g_.between(0, 3) : agents_ / g_.between(1, 4);
     write(fmt::format("[{}]\ncount = {}", name, count));
+    temper_.clear();
     if (species > 0 && g_.percent(25)) {
       write("like = 'k0'\nvars.n1 = <-2~2>\nmove = " + move());
       return;
     }
-    write("start = " + table({"position = '" + placement() + "'", "<?20 heading = <const_v>>",
-                              layout_ == "lattice" ? "" : "speed = 'uniform(0, 2)'", "<?60 size = 'uniform(0, 1)'>",
-                              "<?30 state = '<any_state>'>"}));
+    temper_ = g_.percent(10) ? "friction" : dimensions_ == 2 && g_.percent(15) ? "angles" : "";
+    // Where a long run of friction, or of aligning, would have brought them.
+    const std::string speed = temper_ == "friction" ? "speed = '10 ** -uniform(300, 323)'" : "speed = 'uniform(0, 2)'";
+    const std::string heading =
+        temper_ == "angles" ? "heading = 'direction(<-3~3> + normal(0, 1e-15))'" : "<?20 heading = <const_v>>";
+    write("start = " + table({"position = '" + placement() + "'", heading, layout_ == "lattice" ? "" : speed,
+                              "<?60 size = 'uniform(0, 1)'>", "<?30 state = '<any_state>'>"}));
     write("vars = " + table({"n0 = 'uniform(-2, 2)'", "n1 = '<n> + id % 3'", "v0 = 'heading * n0'", "a0 = 'nobody'",
                              "b0 = 'id % 2 == 1'", "bites = 0", species == 0 ? "rare = 'id % 4 + 1'" : ""},
                             0));
@@ -257,6 +282,7 @@ class Author {
     write("states.s2 = { group = 'g'<?50 , speed = <0~2>> }");
     if (g_.percent(50)) write("states.g = " + move());
     write_rules(name);
+    if (g_.percent(20)) write_trade("[[" + name + ".eat]]");
     for (int left = g_.between(-2, 2); left > 0; --left) write_diet("[[" + name + ".eat]]");
   }
 
@@ -274,7 +300,7 @@ class Author {
 
   Grammar g_;
   bool large_;
-  std::string text_, layout_;
+  std::string text_, layout_, temper_;
   int dimensions_ = 2, species_ = 1, agents_ = 0;
   bool round_ = false, open_ = false, wraps_ = false, obstacles_ = false;
   double spread_ = 0, side_ = 0;

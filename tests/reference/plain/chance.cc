@@ -7,6 +7,7 @@
 namespace covey::plain {
 
 double Evaluator::draw(detail::Site at) const {
+  if (in_argument && drawn_for != nobody) ++moment.pairs_in_arguments;
   return detail::draw(detail::draw_key(world().seed, at), self != nullptr ? self->id : nobody, drawn_for, world().step);
 }
 

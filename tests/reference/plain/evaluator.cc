@@ -155,6 +155,7 @@ Value Evaluator::named(const std::string& name) const {
     if (function->arguments[i] != name) continue;
     Evaluator there = *caller;
     there.self = self;
+    there.in_argument = true;
     return there.value(call->args[i]);
   }
   const World& w = world();
@@ -165,10 +166,12 @@ Value Evaluator::named(const std::string& name) const {
   if (name == "pi") return std::numbers::pi;
   if (name == "dt") return w.dt;
   if (name == "step") return static_cast<double>(w.step);
-  if (name == "time") return static_cast<double>(w.step) * w.dt;
+  if (name == "time") return time_of(w.time);
   if (name == "center") return w.geometry.center();
   if (name == "nobody") return agent_value(nobody);
   if (name == "self") return agent_value(self->id);
+  if (in_argument && (name == "other" || name == "offset" || name == "distance" || name == "toward"))
+    ++moment.pairs_in_arguments;
   if (name == "other") return agent_value(other->id);
   if (name == "offset") return moment.offset(*self, *other);
   if (name == "distance") return length(moment.offset(*self, *other));
@@ -192,8 +195,10 @@ Value Evaluator::field(const Agent* agent, const std::string& name) const {
   if (name == "size") return of.size;
   if (name == "home") return of.home;
   if (name == "displacement") return world().blurred(of.displacement, 1e-2 * length(of.position) + 1);
-  if (name == "age") return of.moves * world().dt;
-  if (name == "state_time") return of.moves_in_state * world().dt;
+  if (name == "age" || name == "state_time") {
+    const double time = time_of(name == "age" ? of.age : of.state_time);
+    return world().dt_has_changed ? world().blurred(time) : time;
+  }
   const Type type = world().variable_types.at(name);
   return type == Type::agent ? agent_value(nobody) : Value(type, {});
 }

@@ -18,6 +18,8 @@ struct Moment {
 
   /// Aggregates by call and agent. Without this, one inside another would be worked out again for each neighbour.
   mutable std::map<std::tuple<const Expr*, detail::Site, Id>, Value> aggregates;
+  /// Counts the reads of a pair within an argument. An aggregate that makes one may differ from pair to pair.
+  mutable long pairs_in_arguments = 0;
 
   explicit Moment(const World& of) : world(of), agents(of.agents) {}
   const Agent* find(Id id) const;
@@ -39,6 +41,7 @@ struct Evaluator {
   detail::Site site = 0;
   /// The `other` that tells this formula's draws apart. A `let` has none, wherever it is used.
   Id drawn_for = nobody;
+  bool in_argument = false;
 
   Value operator()(const FormulaPtr& formula) const;
   double number(const FormulaPtr& formula, double absent) const { return formula ? (*this)(formula).number() : absent; }

@@ -60,8 +60,11 @@ std::optional<Value> Evaluator::aggregate(const Expr& expr) const {
       sense != nullptr ? moment.neighbours(self->id, *sense) : members(moment, species_named(name_in(expr.args[0])));
   if (group.empty() && expr.args.size() == 3) return value(expr.args[2]);
   const std::tuple key(&expr, site, sense != nullptr ? self->id : nobody);
-  if (!moment.aggregates.contains(key)) moment.aggregates.emplace(key, reduced(expr, group, sense != nullptr));
-  return moment.aggregates.at(key);
+  if (moment.aggregates.contains(key)) return moment.aggregates.at(key);
+  const long reads = moment.pairs_in_arguments;
+  const Value result = reduced(expr, group, sense != nullptr);
+  if (reads == moment.pairs_in_arguments) moment.aggregates.emplace(key, result);
+  return result;
 }
 
 Value Evaluator::reduced(const Expr& expr, const std::vector<const Agent*>& group, bool of_pairs) const {
@@ -180,14 +183,14 @@ Value Evaluator::mathematical(const std::string& name, const std::vector<Value>&
   if (name == "max") return std::ranges::max(args, {}, &Value::number).number();
   if (name == "clamp") return std::clamp(a.x, b.x, args[2].number());
   if (name == "atan2") return w.blurred(std::atan2(a.x, b.x));
-  if (name == "length") return w.blurred(length(a));
-  if (name == "unit") return w.blurred(unit(a));
+  if (name == "length") return w.blurred(size_of(a));
+  if (name == "unit") return size_of(a) > 0 ? w.blurred(unit(a)) : Vec{};
   if (name == "dot") return dot(a, b);
   if (name == "cross") return w.geometry.dimensions() == 2 ? Value(cross(a, b).z) : cross(a, b);
   if (name == "limit") return length(a) > b.x ? w.blurred(unit(a) * b.x) : a;
   if (name == "angle_between") return w.blurred(angle_between(a, b), a == Vec{} || b == Vec{} ? 0 : 1);
   if (name == "turn_toward")
-    return a == Vec{} || b == Vec{} ? a : turned(w, unit(a), unit(b), args[2].number()) * length(a);
+    return size_of(a) == 0 || size_of(b) == 0 ? a : turned(w, unit(a), unit(b), args[2].number()) * size_of(a);
   if (name == "rotate") return w.blurred(rotated(a, b.x));
   if (name == "direction") return w.blurred(rotated({1}, a.x));
   if (name == "angle") return w.blurred(std::atan2(a.y, a.x));

@@ -58,6 +58,13 @@ std::optional<Value> Evaluator::steering(const std::string& name, const std::vec
     if (name == "surface_ahead") return w.blurred(surface.normal);
     return surface.normal == Vec{} ? args[0].number() : w.blurred(surface.distance, 1);
   }
+  if (name == "waypoint") {
+    const auto legs = static_cast<double>(args.size() - 2);
+    const double index = std::floor(args[0].number());
+    const double place =
+        args[1] == args.back() ? index - legs * std::floor(index / legs) : std::clamp(index, 0.0, legs);
+    return args[1 + static_cast<std::size_t>(place)];
+  }
   if (name != "follow_path") return {};
   std::vector<Vec> points;
   for (const Value& point : std::span(args).subspan(1)) points.push_back(point.vector);

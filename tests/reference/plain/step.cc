@@ -37,7 +37,7 @@ bool is_in(const Evaluator& own, const std::vector<detail::Name>& names) {
 }
 
 void enter(Agent& agent, int state) {
-  if (state != agent.state) agent.state = state, agent.moves_in_state = 0;
+  if (state != agent.state) agent.state = state, agent.state_time = 0;
 }
 
 void note_state(World& world, const Agent& agent, int state) {
@@ -84,8 +84,8 @@ struct Birth {
     if (key == "position") {
       agent.position = wrapped(world.geometry, value.vector);
     } else if (key == "heading" || key == "velocity") {
-      if (value.vector != Vec{}) agent.heading = unit(value.vector);
-      if (key == "velocity") agent.speed = length(value.vector);
+      if (size_of(value.vector) > 0) agent.heading = unit(value.vector);
+      if (key == "velocity") agent.speed = size_of(value.vector);
     } else if (key == "speed" || key == "size") {
       (key == "speed" ? agent.speed : agent.size) = value.number();
     } else if (key == "state") {
@@ -191,11 +191,11 @@ bool move(World& world, const Moment& moment, Agent& agent) {
   if (keys.velocity || keys.acceleration) {
     wanted = keys.velocity ? own(keys.velocity).vector
                            : agent.heading * agent.speed + own(keys.acceleration).vector * world.dt;
-    speed = world.blurred(length(wanted));
+    speed = world.blurred(size_of(wanted));
   }
   const double most_turn = own.number(keys.max_turn_degrees, INFINITY) * world.dt * std::numbers::pi / 180;
   const Vec heading =
-      wanted == Vec{} ? agent.heading : turned(world, agent.heading, world.blurred(unit(wanted)), most_turn);
+      size_of(wanted) == 0 ? agent.heading : turned(world, agent.heading, world.blurred(unit(wanted)), most_turn);
   const double most_change = own.number(keys.max_speed_change, INFINITY) * world.dt;
   speed = std::clamp(speed, agent.speed - most_change, agent.speed + most_change);
   speed = std::min(std::max(speed, own.number(keys.min_speed, 0)), own.number(keys.max_speed, INFINITY));
@@ -206,7 +206,7 @@ bool move(World& world, const Moment& moment, Agent& agent) {
   agent.position = path == Vec{} ? agent.position : world.blurred(journey.end, 1e-3 * length(journey.end));
   agent.heading = journey.heading, agent.speed = speed;
   agent.displacement = agent.displacement + journey.travelled;
-  ++agent.moves, ++agent.moves_in_state;
+  agent.age += ticks_of(world.dt), agent.state_time += ticks_of(world.dt);
   if (journey.escaped) note(world, Kind::escaped, agent);
   return !journey.escaped;
 }
@@ -257,27 +257,55 @@ std::map<Id, Claim> attempts_of(const Moment& moment, const std::vector<int>& tu
   return by_eater;
 }
 
+/// Whether two meals would set one variable of an agent that lives on: the prey of the first, which eats the second.
+bool write_alike(const Claim& first, const Claim& second) {
+  if (first.prey != second.eater || first.diet->kill) return false;
+  for (const detail::Definition& written : first.diet->set_other) {
+    for (const detail::Definition& own : second.diet->set) {
+      if (written.name.text == own.name.text) return true;
+    }
+  }
+  return false;
+}
+
+/// The eaters whose successful attempts end in a meal.
+std::set<Id> meals_among(const Moment& moment, const std::map<Id, Claim>& successes) {
+  std::vector<std::pair<double, Id>> order;
+  for (const auto& [id, claim] : successes) {
+    const auto back = successes.find(claim.prey->id);
+    const bool killed_first = claim.diet->kill && claim.prey->id < id && back != successes.end() &&
+                              back->second.prey->id == id && back->second.diet->kill;
+    if (!killed_first)
+      order.emplace_back(Evaluator{moment, claim.eater}.draw(detail::site_within(0, "precedence of meals")), id);
+  }
+  std::ranges::sort(order);
+  std::set<Id> meals;
+  for (const auto& entry : order) {
+    const Claim& claim = successes.at(entry.second);
+    const auto rivals = [&](Id fed) {
+      return write_alike(claim, successes.at(fed)) || write_alike(successes.at(fed), claim);
+    };
+    if (std::ranges::none_of(meals, rivals)) meals.insert(entry.second);
+  }
+  return meals;
+}
+
 void eat(World& world, const std::vector<int>& turn) {
   const Moment moment(world);
   const std::map<Id, Claim> attempts = attempts_of(moment, turn);
   const auto pair_of = [&](const Claim& claim) { return Evaluator{moment, claim.eater}.meeting(*claim.prey); };
-  const auto succeeds = [&](const Claim& claim) {
+  std::map<Id, Claim> successes;
+  for (const auto& [id, claim] : attempts) {
     const FormulaPtr& chance = claim.diet->chance;
-    return !chance || pair_of(claim).draw(chance->site) < pair_of(claim)(chance).number();
-  };
+    if (!chance || pair_of(claim).draw(chance->site) < pair_of(claim)(chance).number()) successes.emplace(id, claim);
+  }
+  const std::set<Id> meals = meals_among(moment, successes);
   std::vector<Id> killed;
   for (const auto& [id, claim] : attempts) {
     const detail::DietSpec& diet = *claim.diet;
     const Id prey = claim.prey->id;
-    if (!succeeds(claim)) {
-      note(world, Kind::missed, *claim.eater, "", prey);
-      continue;
-    }
-    if (const auto back = attempts.find(prey); diet.kill && prey < id && back != attempts.end() &&
-                                               back->second.prey->id == id && back->second.diet->kill &&
-                                               succeeds(back->second)) {
-      continue;
-    }
+    if (!successes.contains(id)) note(world, Kind::missed, *claim.eater, "", prey);
+    if (!meals.contains(id)) continue;
     Agent& eater = world.agents.at(id);
     note(world, Kind::ate, eater, "", prey);
     assign(eater.vars, diet.set, pair_of(claim));
@@ -312,17 +340,18 @@ void take_turn(World& world, const std::vector<int>& turn) {
 bool is_due(const World& world, const detail::AtSpec& entry) {
   const Moment moment(world);
   const Evaluator evaluate{moment};
-  const double per_step = entry.time ? world.dt : 1;
-  const double every = evaluate.number(entry.every, INFINITY);
-  for (double at = evaluate.number(entry.time ? entry.time : entry.step, 0);; at += every) {
-    const double step = std::ceil(at / per_step - 1e-9);
-    if (step >= static_cast<double>(world.step)) return step == static_cast<double>(world.step);
-  }
+  const Ticks now = entry.time ? world.time : ticks_of(static_cast<double>(world.step));
+  const Ticks before = entry.time ? world.time_before : now - ticks_of(1);
+  Ticks at = ticks_of(evaluate.number(entry.time ? entry.time : entry.step, 0));
+  while (entry.every && at <= before) at += ticks_of(evaluate(entry.every).number());
+  return at > before && at <= now;
 }
 
 void carry_out(World& world, const detail::AtSpec& entry) {
   const Moment before(world);
   assign(world.parameters, entry.set, Evaluator{before});
+  const double dt = Evaluator{before}.number(world.spec->dt, 1);
+  world.dt_has_changed |= std::exchange(world.dt, dt) != dt;
   const auto each_chosen = [&](const std::vector<detail::EditSpec>& edits, const auto& act) {
     for (const detail::EditSpec& edit : edits) {
       const Moment moment(world);
@@ -387,16 +416,19 @@ Values measures_of(const World& world) {
   return values;
 }
 
-void advance(World& world) {
+bool advance(World& world) {
   world.events.clear();
   for (const detail::AtSpec& entry : world.spec->schedule) {
     if (is_due(world, entry)) carry_out(world, entry);
   }
+  if (const Moment moment(world); world.spec->until && Evaluator{moment}.holds(world.spec->until)) return false;
   world.measures = measures_of(world);
   world.arrived = std::exchange(world.under_way, {});
   for (const std::vector<int>& turn : world.spec->turns) take_turn(world, turn);
   world.measures.clear();
   ++world.step;
+  world.time_before = std::exchange(world.time, world.time + ticks_of(world.dt));
+  return true;
 }
 
 }  // namespace covey::plain

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <random>
 #include <string>
@@ -14,13 +15,24 @@ namespace covey::plain {
 
 using Values = std::map<std::string, Value, std::less<>>;
 
+/// Time in millionths, in which every `dt` of these tests is whole.
+using Ticks = std::int64_t;
+inline Ticks ticks_of(double time) { return std::llround(time * 1e6); }
+inline double time_of(Ticks ticks) { return static_cast<double>(ticks) / 1e6; }
+
+/// The length of a vector of any size. A subnormal one counts as zero.
+inline double size_of(Vec v) {
+  const double size = std::hypot(v.x, v.y, v.z);
+  return std::isnormal(size) || size > 1 ? size : 0;
+}
+
 struct Agent {
   Id id = nobody;
   int species = 0;
   int state = -1;
   Vec position, heading, home, displacement;
   double speed = 0, size = 0;
-  int moves = 0, moves_in_state = 0;
+  Ticks age = 0, state_time = 0;
   Values vars;
 };
 using Agents = std::map<Id, Agent>;
@@ -41,6 +53,8 @@ struct World {
   std::uint64_t seed = 1;
 
   std::int64_t step = 0;
+  Ticks time = 0, time_before = -1;
+  bool dt_has_changed = false;
   Id next_id = 0;
   Agents agents;
   /// Those that an `[[at]]` entry has set; the others follow their formulas.
@@ -64,8 +78,8 @@ struct World {
 /// The start of a run, with each agent placed where the engine put it.
 World world_like(const Simulation& run);
 
-/// Takes one step. Throws `RunError` where the contract stops a run.
-void advance(World& world);
+/// Takes one step, unless `until` holds. Throws `RunError` where the contract stops a run.
+bool advance(World& world);
 
 Values measures_of(const World& world);
 
