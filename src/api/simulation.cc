@@ -4,6 +4,7 @@
 
 #include <new>
 
+#include "base/formula_error.h"
 #include "base/limits.h"
 #include "engine/fields.h"
 #include "engine/snapshot.h"
@@ -28,8 +29,8 @@ std::vector<NamedValue> named_values(detail::Engine& engine, const detail::Value
   try {
     for (const Value& value : evaluate(engine, values)) named.push_back({infos[named.size()].name, value});
   } catch (const InputError& error) {
-    throw RunError(
-        InputError(error.location(), fmt::format("after step {}, {}", engine.world.step, error.cause())).what());
+    throw detail::FormulaError(
+        InputError(error.location(), fmt::format("after step {}, {}", engine.world.step, error.cause())));
   }
   return named;
 }

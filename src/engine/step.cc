@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "base/formula_error.h"
 #include "base/limits.h"
 #include "engine/engine.h"
 
@@ -61,10 +62,11 @@ bool try_step(Engine& engine) {
 
 bool step(Engine& engine) {
   const std::int64_t number = engine.world.step + 1;
+  std::optional<InputError> fault;
   try {
     if (engine.failure.empty()) return try_step(engine);
   } catch (const InputError& error) {
-    engine.failure = InputError(error.location(), fmt::format("in step {}, {}", number, error.cause())).what();
+    engine.failure = fault.emplace(error.location(), fmt::format("in step {}, {}", number, error.cause())).what();
   } catch (const std::bad_alloc&) {
     engine.failure =
         fmt::format("in step {}, memory ran out with {} agents. Lower run.max_agents, or the senses' radii.", number,
@@ -72,6 +74,7 @@ bool step(Engine& engine) {
   }
   for (Population& population : engine.world.species) ++population.version;
   engine.changed();
+  if (fault) throw FormulaError(*fault);
   throw RunError(engine.failure);
 }
 
