@@ -103,6 +103,8 @@ class Simulation {
   /// Takes up to `steps` steps and returns how many it took: fewer once `run.until` holds. It does not stop at
   /// `planned_steps()`. After a `RunError` the world can be read but not stepped.
   std::int64_t step(std::int64_t steps = 1);
+  /// As `step(1)`, but these agents neither move nor turn in it, as with `hold` in an `[[at]]` entry.
+  std::int64_t step_holding(std::span<const Id> ids);
 
   const Scenario& scenario() const;
   /// The reference lasts as long as this simulation, and follows any change of the world.

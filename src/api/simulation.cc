@@ -100,6 +100,11 @@ std::int64_t Simulation::step(std::int64_t steps) {
   return taken;
 }
 
+std::int64_t Simulation::step_holding(std::span<const Id> ids) {
+  engine_->held.assign(ids.begin(), ids.end());
+  return step();
+}
+
 const Scenario& Simulation::scenario() const { return scenario_; }
 const Geometry& Simulation::geometry() const { return *engine_->shown_geometry; }
 std::uint64_t Simulation::seed() const { return engine_->world.seed; }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <tuple>
 
 #include "base/limits.h"
@@ -114,7 +115,23 @@ void move_with_care(Engine& engine, const Tile& tile, const Points& paths, std::
     effects.events.push_back({0, event_of(engine, Event::Kind::escaped, tile.species, population, slot)});
 }
 
-void move(Engine& engine, const Tile& tile, const Machine& machine) {
+/// An agent of a tile that neither moves nor turns in this step.
+struct HeldAgent {
+  std::size_t at = 0;
+  Vec heading;
+};
+
+/// `held` is sorted.
+std::vector<HeldAgent> held_in(const Tile& tile, std::span<const Id> held) {
+  std::vector<HeldAgent> found;
+  for (std::size_t at = 0; at < tile.count && !held.empty(); ++at) {
+    if (std::ranges::binary_search(held, tile.population.id(tile.begin + at)))
+      found.push_back({at, tile.population.vector(column::heading, tile.begin + at)});
+  }
+  return found;
+}
+
+void move(Engine& engine, const Tile& tile, const Machine& machine, std::span<const HeldAgent> held) {
   const Space& space = engine.space();
   std::array<std::array<double, tile_size>, 3> uniform;
   Points paths{{}, tile.count, space.dimensions()};
@@ -122,6 +139,10 @@ void move(Engine& engine, const Tile& tile, const Machine& machine) {
     const Operand part = machine.output(engine.model.species[tile.species].path.first + axis);
     if (part.is_uniform()) uniform[axis].fill(part[0]);
     paths.axes[axis] = part.is_uniform() ? uniform[axis].data() : part.data;
+    if (held.empty()) continue;
+    if (!part.is_uniform()) std::copy_n(part.data, tile.count, uniform[axis].begin());
+    paths.axes[axis] = uniform[axis].data();
+    for (const HeldAgent& agent : held) uniform[axis][agent.at] = 0;
   }
   if (space.has_obstacles()) {
     for (std::size_t at = 0; at < tile.count; ++at) move_with_care(engine, tile, paths, at);
@@ -195,10 +216,13 @@ void act(Engine& engine, int species) {
     population.values(column::heading + axis);
     if (engine.model.kept[column::laps]) population.values(column::laps + axis);
   }
+  std::ranges::sort(engine.held);
   run_job(engine, job, population, [&](const Tile& tile, const Machine& machine) {
+    const std::vector<HeldAgent> held = held_in(tile, engine.held);
     harvest_actions(engine, plan.act, tile, machine);
     store(job, machine, tile);
-    if (moves) move(engine, tile, machine);
+    if (moves) move(engine, tile, machine, held);
+    for (const HeldAgent& agent : held) population.set(column::heading, tile.begin + agent.at, agent.heading);
   });
   if (moves) ++population.version;
 }

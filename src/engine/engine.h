@@ -49,6 +49,8 @@ class Engine {
   std::vector<Event> events;
   /// Why the run cannot go on.
   std::string failure;
+  /// The agents that neither move nor turn in the step under way, in any order.
+  std::vector<Id> held;
 
   const Simd simd;
   const Kernels& kernels;

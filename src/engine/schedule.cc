@@ -84,6 +84,14 @@ void change(Engine& engine, const std::vector<AtPlan::Edit>& edits) {
   engine.changed();
 }
 
+void hold(Engine& engine, const std::vector<AtPlan::Edit>& edits) {
+  prepare(engine, edits[0].job);
+  for (const AtPlan::Edit& edit : edits) {
+    const Population& population = engine.world.species[engine.model.jobs[edit.job].species];
+    for (const auto& picked : picked_by(engine, edit)) engine.held.push_back(population.id(picked.first));
+  }
+}
+
 void set(Engine& engine, const AtPlan& at) {
   const Machine& machine = evaluate(engine, at.set_job);
   std::vector<std::pair<int, Value>> values;
@@ -125,6 +133,7 @@ void run_schedule(Engine& engine) {
       check_room(engine, count, addition.place);
       add_agents(engine, addition.start, static_cast<std::size_t>(count));
     }
+    for (const auto& edits : at.hold) hold(engine, edits);
   }
 }
 

@@ -64,7 +64,11 @@ bool step(Engine& engine) {
   const std::int64_t number = engine.world.step + 1;
   std::optional<InputError> fault;
   try {
-    if (engine.failure.empty()) return try_step(engine);
+    if (engine.failure.empty()) {
+      const bool taken = try_step(engine);
+      engine.held.clear();
+      return taken;
+    }
   } catch (const InputError& error) {
     engine.failure = fault.emplace(error.location(), fmt::format("in step {}, {}", number, error.cause())).what();
   } catch (const std::bad_alloc&) {

@@ -286,7 +286,7 @@ struct AtPlan {
   int set_job = -1;
   std::vector<std::pair<int, Output>> set;
   /// Each key's edits, one for each species that it names.
-  std::vector<std::vector<Edit>> remove, change;
+  std::vector<std::vector<Edit>> remove, change, hold;
   std::vector<Addition> add;
 };
 

@@ -53,6 +53,7 @@ void compile_schedule(Compiler& compiler) {
     if (!at.set.empty()) compile_set(compiler, at, plan);
     for (const EditSpec& edit : at.remove) plan.remove.push_back(compile_edit(compiler, edit));
     for (const EditSpec& edit : at.change) plan.change.push_back(compile_edit(compiler, edit));
+    for (const EditSpec& edit : at.hold) plan.hold.push_back(compile_edit(compiler, edit));
     for (const EditSpec& edit : at.add) {
       const int job = compiler.new_job(-1, compiler.new_stage());
       const Scalar count = edit.count ? compiler.lower_number(edit.count, {}) : compiler.number(1);

@@ -109,7 +109,7 @@ void read_run(const Entry& run, std::span<const std::string> names, Spec& spec) 
 }
 
 AtSpec read_at(const Entry& table, std::span<const std::string> names) {
-  table.only({"step", "time", "every", "set", "add", "remove", "change"});
+  table.only({"step", "time", "every", "set", "add", "remove", "change", "hold"});
   AtSpec at{table["step"].formula(), table["time"].formula(), table["every"].formula(), table["set"].definitions()};
   if (at.step && at.time) refuse(table["time"].key().place, "keep either 'step' or 'time'");
   if (!at.step && !at.time && !at.every)
@@ -125,6 +125,7 @@ AtSpec read_at(const Entry& table, std::span<const std::string> names) {
     edit.only({"species", "count"}, agent_keys).required("species", '"' + names[0] + '"').choice("species", names);
     at.add.push_back(read_edit(edit));
   }
+  for (const Entry& edit : table["hold"].each()) at.hold.push_back(read_edit(edit.only({"species", "where"})));
   return at;
 }
 

@@ -154,7 +154,7 @@ struct EditSpec {
 struct AtSpec {
   FormulaPtr step, time, every;
   std::vector<Definition> set;
-  std::vector<EditSpec> remove, change, add;
+  std::vector<EditSpec> remove, change, add, hold;
 };
 
 struct Spec {
