@@ -140,6 +140,10 @@ class Simulation {
   std::vector<Vec> velocities(int species) const;
   /// Nothing for an agent that is not alive.
   std::optional<Inspection> inspect(Id id) const;
+  /// What the agent will sense in its next turn, after the `[[at]]` entries and the turns that come before it. These
+  /// are tried on a copy of the run, with `held` as in `step_holding`. Nothing for an agent that is gone by then; as
+  /// `inspect` where the run is over. Both throw `InputError` for a formula that fails.
+  std::optional<Inspection> inspect_turn(Id id, std::span<const Id> held = {}) const;
   std::vector<Trait> traits(int species) const;
 
   /// Chooses the events to keep from now on; by default none. They pile up until they are taken.

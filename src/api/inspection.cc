@@ -15,10 +15,23 @@ std::optional<std::size_t> slot_of(const detail::Population& population, Id id) 
   return {};
 }
 
+std::optional<int> species_with(const Engine& engine, Id id) {
+  for (int species = 0; species < std::ssize(engine.world.species); ++species) {
+    if (slot_of(engine.world.species[species], id)) return species;
+  }
+  return {};
+}
+
+const detail::Stage& inspection_stage(const detail::Model& model, int species) {
+  return model.stages[model.jobs[model.species[species].inspection].stage];
+}
+
+/// The surveys of the inspection's stage must have been taken.
 Inspection inspection_of(Engine& engine, int species, Id id) {
   const detail::Model& model = engine.model;
   const detail::SpeciesPlan& plan = model.species[species];
-  const detail::Job& job = prepare(engine, plan.inspection);
+  const detail::Job& job = model.jobs[plan.inspection];
+  look_around(engine, inspection_stage(model, species));
   detail::Population& population = engine.world.species[species];
   population.points();
   const std::size_t slot = slot_of(population, id).value_or(0);
@@ -54,10 +67,25 @@ Inspection inspection_of(Engine& engine, int species, Id id) {
 }  // namespace
 
 std::optional<Inspection> Simulation::inspect(Id id) const {
-  for (int species = 0; species < std::ssize(scenario_.species()); ++species) {
-    if (slot_of(engine_->world.species[species], id)) return inspection_of(*engine_, species, id);
-  }
-  return {};
+  const std::optional<int> species = species_with(*engine_, id);
+  if (!species) return {};
+  survey(*engine_, inspection_stage(engine_->model, *species));
+  return inspection_of(*engine_, *species, id);
+}
+
+std::optional<Inspection> Simulation::inspect_turn(Id id, std::span<const Id> held) const {
+  const detail::Model& model = engine_->model;
+  const std::optional<int> species = species_with(*engine_, id);
+  if (!species) return {};
+  const bool comes_first = model.schedule.empty() && std::ranges::count(model.turns.front().species, *species) > 0;
+  if (comes_first || !engine_->failure.empty()) return inspect(id);
+
+  Engine ahead(*engine_);
+  ahead.recorded = {};
+  ahead.held.assign(held.begin(), held.end());
+  if (!step_to_turn(ahead, *species, inspection_stage(model, *species))) return inspect(id);
+  if (!slot_of(ahead.world.species[*species], id)) return {};
+  return inspection_of(ahead, *species, id);
 }
 
 std::vector<Trait> Simulation::traits(int species) const {

@@ -175,5 +175,8 @@ void remove_agents(Engine& engine, std::vector<std::vector<std::uint32_t>>& slot
 
 /// False, with no step taken, if `until` holds.
 bool step(Engine& engine);
+/// Takes a step as far as the turn of `species`, with the surveys of `stage` taken when those of the turns are. The
+/// world is then good only for reading. False, with no turn taken, if `until` holds.
+bool step_to_turn(Engine& engine, int species, const Stage& stage);
 
 }  // namespace covey::detail

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <new>
 
 #include "base/formula_error.h"
@@ -43,7 +44,8 @@ void advance_clock(Engine& engine) {
   if (engine.model.settings.changes_with_time) apply_settings(engine);
 }
 
-bool try_step(Engine& engine) {
+/// All that comes before the turns. False if `until` holds.
+bool begin_step(Engine& engine) {
   const Model& model = engine.model;
   if (engine.world.step >= limits::steps)
     throw InputError(fmt::format("the run has reached the limit of {} steps", limits::steps));
@@ -53,12 +55,27 @@ bool try_step(Engine& engine) {
   survey_for_turns(engine);
   engine.inbox.receive(engine.world.mail, model, engine.space().period(), engine.workers);
   engine.world.agent_steps += static_cast<std::int64_t>(engine.world.count());
-  for (const Model::Turn& turn : model.turns) take_turn(engine, turn);
+  return true;
+}
+
+bool try_step(Engine& engine) {
+  if (!begin_step(engine)) return false;
+  for (const Model::Turn& turn : engine.model.turns) take_turn(engine, turn);
   advance_clock(engine);
   return true;
 }
 
 }  // namespace
+
+bool step_to_turn(Engine& engine, int species, const Stage& stage) {
+  if (!begin_step(engine)) return false;
+  survey(engine, stage);
+  for (const Model::Turn& turn : engine.model.turns) {
+    if (std::ranges::count(turn.species, species) > 0) break;
+    take_turn(engine, turn);
+  }
+  return true;
+}
 
 bool step(Engine& engine) {
   const std::int64_t number = engine.world.step + 1;
