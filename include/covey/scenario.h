@@ -48,6 +48,17 @@ struct StateInfo {
 /// An arrow in a species' logic. `from` is a state or a group, or empty for any state; `to` is a state.
 struct Transition {
   std::string from, to, label;
+  /// The event that it waits for, or empty.
+  std::string event;
+};
+
+/// A rule that raises an event in its own agent, or sends one to others.
+struct EventSource {
+  std::string event;
+  bool sent = false;
+  /// The rule's `in`, `event` and `if`, each empty where it has none.
+  std::vector<std::string> states;
+  std::string trigger, condition;
 };
 
 /// A key of a species as its author wrote it, such as `{"move.speed", "10 * bug_speed"}`.
@@ -64,6 +75,7 @@ struct SpeciesInfo {
   std::vector<FieldInfo> variables;
   /// The formula of `start.position`.
   std::string placement;
+  std::vector<EventSource> event_sources;
 };
 
 /// A checked and compiled scenario. It never changes, is cheap to copy, and may be shared between threads.

@@ -53,6 +53,15 @@ void describe_parameters(Compiler& compiler) {
   }
 }
 
+EventSource event_source(const RuleSpec& rule, const Name& event, bool sent) {
+  EventSource source{.event = event.text,
+                     .sent = sent,
+                     .trigger = rule.event ? rule.event->text : "",
+                     .condition = rule.condition ? rule.condition->text : ""};
+  for (const Name& state : rule.in) source.states.push_back(state.text);
+  return source;
+}
+
 SpeciesInfo describe_species(Compiler& compiler, int index) {
   const Model& model = compiler.model;
   const SpeciesSpec& species = model.spec.species[index];
@@ -62,17 +71,20 @@ SpeciesInfo describe_species(Compiler& compiler, int index) {
     info.variables.push_back({model.variables[variable].name, model.variables[variable].type});
   }
   const auto add_arrows = [&](const std::vector<Name>& from, const Name& to, std::string label,
-                              const FormulaPtr& condition) {
+                              const FormulaPtr& condition, const std::string& event) {
     if (condition) label += (label.empty() ? "" : " if ") + condition->text;
     const std::string& state = info.states[compiler.state_number(index, to) - model.species[index].first_state].name;
-    if (from.empty()) info.transitions.push_back({"", state, label});
-    for (const Name& each : from) info.transitions.push_back({each.text, state, label});
+    if (from.empty()) info.transitions.push_back({"", state, label, event});
+    for (const Name& each : from) info.transitions.push_back({each.text, state, label, event});
   };
   for (const RuleSpec& rule : species.rules) {
-    if (rule.go_to) add_arrows(rule.in, *rule.go_to, rule.event ? rule.event->text : "", rule.condition);
+    const std::string trigger = rule.event ? rule.event->text : "";
+    if (rule.go_to) add_arrows(rule.in, *rule.go_to, trigger, rule.condition, trigger);
+    for (const Name& event : rule.raise) info.event_sources.push_back(event_source(rule, event, false));
+    for (const SendSpec& send : rule.send) info.event_sources.push_back(event_source(rule, send.event, true));
   }
   for (const DietSpec& diet : species.diets) {
-    if (diet.go_to) add_arrows(diet.in, *diet.go_to, "eats", diet.condition);
+    if (diet.go_to) add_arrows(diet.in, *diet.go_to, "eats", diet.condition, "");
   }
   return info;
 }
