@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engine/trial.h"
+#include "trial.h"
 
 namespace covey::test {
 namespace {
