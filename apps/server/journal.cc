@@ -4,11 +4,30 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "io/quote.h"
 
 namespace covey::server {
+namespace {
+
+constexpr const char* no_hash = "comes to a fault, so there is no state hash";
+
+std::string outcome_at(const Simulation& end) {
+  return fmt::format("ends at step {} with state hash {}", end.steps_done(), end.state_hash());
+}
+
+std::string outcome_of_a_step(Simulation copy) {
+  try {
+    copy.step();
+  } catch (const RunError&) {
+    return no_hash;
+  }
+  return outcome_at(copy);
+}
+
+}  // namespace
 
 std::string toml_value(const Value& value, int dimensions) {
   if (value.type == Type::truth) return value.number() != 0 ? "true" : "false";
@@ -21,7 +40,8 @@ std::string toml_value(const Value& value, int dimensions) {
 
 void Journal::note(const Simulation& simulation, const std::string& action) {
   last_step_ = simulation.steps_done();
-  if (entries_.size() <= most_bytes) entries_ += fmt::format("[[at]]\nstep = {}\n{}\n\n", last_step_, action);
+  if (is_full()) return;
+  present_entries() += fmt::format("[[at]]\nstep = {}\n{}\n\n", last_step_, action);
 }
 
 void Journal::note_set(const Simulation& simulation, const std::string& parameter, const Value& value) {
@@ -52,23 +72,34 @@ void Journal::note_move(const Simulation& simulation, Id id, Vec position, std::
                    heading ? ", heading = " + toml_value(*heading, dimensions) : ""));
 }
 
-std::string Journal::scenario(const Simulation& simulation, const std::string& start_file) const {
-  if (entries_.size() > most_bytes) {
+void Journal::note_hold(Id id) {
+  std::string& entries = present_entries();
+  if (is_full()) return;
+  entries.insert(entries.size() - 1, fmt::format("hold = {{ where = \"id == {}\" }}\n", id));
+}
+
+std::string Journal::scenario(const Simulation& simulation, const std::string& start_file, bool failed) const {
+  if (is_full()) {
     throw RunError("more was done in this run than a scenario can hold. Reset it, and stir for a shorter time.");
   }
-  std::optional<Simulation> ahead;
-  if (last_step_ == simulation.steps_done()) ahead.emplace(simulation).step();
-  const Simulation& end = ahead ? *ahead : simulation;
-
-  const std::vector<Override> ending{{"run.seed", std::to_string(end.seed())},
-                                     {"run.steps", std::to_string(end.steps_done())}};
-  std::string text = end.scenario().with(ending).text_with_overrides() + "\n\n";
-  // A person acts before the step begins, so before the scenario's own entries for that step.
+  // Entries act only as a step is tried, even one that `run.until` then refuses.
+  const std::int64_t done = simulation.steps_done();
+  const bool tries_another = failed || last_step_ == done || ended_at_ == done;
+  std::vector<Override> ending{{"run.steps", std::to_string(tries_another ? done + 1 : done)}};
+  std::string flags = start_file.empty() ? "" : " --start " + detail::printable(start_file);
+  // TOML's integers are signed.
+  if (std::in_range<std::int64_t>(simulation.seed())) {
+    ending.push_back({"run.seed", std::to_string(simulation.seed())});
+  } else {
+    flags += fmt::format(" --seed {}", simulation.seed());
+  }
+  std::string text = simulation.scenario().with(ending).text_with_overrides() + "\n\n";
   const std::size_t own_entries = text.find("\n[[at]]\n");
-  text.insert(own_entries == std::string::npos ? text.size() : own_entries + 1, entries_);
-  const std::string start = start_file.empty() ? "" : " with --start " + detail::printable(start_file);
-  return fmt::format("# Saved from covey view. Run{}, it ends at step {} with state hash {}.\n", start,
-                     end.steps_done(), end.state_hash()) +
+  text.insert(own_entries == std::string::npos ? text.size() : own_entries + 1, before_);
+  text += after_;
+
+  const std::string outcome = failed ? no_hash : tries_another ? outcome_of_a_step(simulation) : outcome_at(simulation);
+  return fmt::format("# Saved from covey view. Run{}, it {}.\n", flags.empty() ? "" : " with" + flags, outcome) +
          text.substr(0, text.find_last_not_of('\n') + 2);
 }
 

@@ -25,7 +25,11 @@ Response LiveSite::route(const Request& request) {
   if (path == "/api/frame") return frame(request);
   if (path == "/api/world") return Response::json(world_report(*runner_.turn()));
   if (path == "/api/series") return Response::json(series_report(runner_.turn()->series()));
-  if (path == "/api/events") return Response::json(events_report(*runner_.turn(), request.text("kinds")));
+  if (path == "/api/events") {
+    constexpr std::int64_t usual_events = 200;
+    const std::int64_t most = request.whole("most").value_or(usual_events);
+    return Response::json(events_report(*runner_.turn(), request.text("kinds"), most));
+  }
   if (path == "/api/measures.csv") return Response::csv(runner_.turn()->series().csv());
   if (path == "/api/agents.csv") return agents_csv();
   if (path == "/api/stirred.toml") return Response::of("application/toml", runner_.turn()->stirred_scenario());

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "covey/measure.h"
+#include "measure/frame_measures.h"
 #include "render/look.h"
 #include "render/page_data.h"
 #include "server/reports.h"
@@ -43,11 +44,11 @@ detail::Columns columns_of(const Frame& frame, const RecordingInfo& info, std::s
 
 /// The median, so that jumps across a wrapped edge and a tracker's slips do not count.
 double usual_move(const detail::Snapshot& before, const detail::Snapshot& after) {
-  std::unordered_map<std::uint32_t, Vec> places;
-  for (std::size_t agent = 0; agent < before.count(); ++agent) places[before.ids[agent]] = before.position(agent);
+  std::unordered_map<Id, Vec> places;
+  for (std::size_t agent = 0; agent < before.count(); ++agent) places[before.id(agent)] = before.position(agent);
   std::vector<double> moves;
   for (std::size_t agent = 0; agent < after.count(); ++agent) {
-    const auto place = places.find(after.ids[agent]);
+    const auto place = places.find(after.id(agent));
     const double move = place == places.end() ? 0 : length(after.position(agent) - place->second);
     if (move > 0) moves.push_back(move / static_cast<double>(after.step - before.step));
   }
@@ -66,8 +67,8 @@ RecordingSite::RecordingSite(detail::Recording& recording, const std::string& na
   describe(info, name);
   std::size_t held = 0;
   Frame frame;
-  for (std::size_t index = 0; recording.next(frame); ++index) {
-    if (index % stride_ != 0) continue;
+  for (; recording.next(frame); ++recorded_) {
+    if (recorded_ % stride_ != 0) continue;
     keep(frame, info);
     held += frame.ids.size() + overhead;
     if (held <= position_limit || frames_.size() < 2) continue;
@@ -75,7 +76,7 @@ RecordingSite::RecordingSite(detail::Recording& recording, const std::string& na
     frames_.resize((frames_.size() + 1) / 2);
     stride_ *= 2;
     held = 0;
-    for (const detail::Snapshot& kept : frames_) held += kept.count() + overhead;
+    for (const KeptFrame& kept : frames_) held += kept.snapshot.count() + overhead;
   }
   if (frames_.empty()) throw InputError(name + " holds no positions");
   choose_view(info);
@@ -97,13 +98,17 @@ void RecordingSite::describe(const RecordingInfo& info, const std::string& name)
 
 void RecordingSite::keep(const Frame& frame, const RecordingInfo& info) {
   const detail::Columns columns = columns_of(frame, info, scene_.species.size());
-  columns.pack(frames_.emplace_back());
-  if (!series_.wants(frame.number)) return;
-  std::vector<double> values{columns.time};
-  values.insert(values.end(), columns.counts.begin(), columns.counts.end());
-  values.insert(values.end(), {polarization(frame.velocities), milling(frame.positions, frame.velocities, period_),
-                               mean_speed(frame.velocities)});
-  series_.add({frame.number, std::move(values)});
+  auto& [snapshot, figures] = frames_.emplace_back();
+  columns.pack(snapshot);
+  figures.push_back(columns.time);
+  figures.insert(figures.end(), columns.counts.begin(), columns.counts.end());
+
+  const detail::FrameMeasures measures{.period = period_};
+  const std::vector<std::string> names = measures.names();
+  const std::vector<double> values = measures.values(frame.positions, frame.velocities);
+  for (const char* name : {"polarization", "milling", "speed"})
+    figures.push_back(values.at(std::ranges::find(names, name) - names.begin()));
+  if (series_.wants(frame.number)) series_.add({frame.number, figures});
 }
 
 void RecordingSite::choose_view(const RecordingInfo& info) {
@@ -116,17 +121,17 @@ void RecordingSite::choose_view(const RecordingInfo& info) {
 
   // The view stands still, unless a flock travels so far that it would be a speck.
   const std::size_t middle = frames_.size() / 2;
-  detail::Snapshot& sample = frames_[middle];
+  detail::Snapshot& sample = frames_[middle].snapshot;
   const bool travels = sample.count() >= 20 && length(sample.high - sample.low) < length(size) / 6;
   for (std::size_t index = 0; !travels && index < frames_.size(); ++index) {
-    frames_[index].low = info.lowest + size * 0.08;
-    frames_[index].high = info.highest - size * 0.08;
+    frames_[index].snapshot.low = info.lowest + size * 0.08;
+    frames_[index].snapshot.high = info.highest - size * 0.08;
   }
-  const std::vector speeds(scene_.species.size(), middle > 0 ? usual_move(frames_[middle - 1], sample) : 0);
+  const std::vector speeds(scene_.species.size(), middle > 0 ? usual_move(frames_[middle - 1].snapshot, sample) : 0);
   scene_.tempo = detail::tempo_for(scene_.geometry, sample, speeds);
   // Where frames are far apart, steps go by faster and trails are longer.
-  const double gap =
-      static_cast<double>(frames_.back().step - frames_.front().step) / static_cast<double>(frames_.size());
+  const double gap = static_cast<double>(frames_.back().snapshot.step - frames_.front().snapshot.step) /
+                     static_cast<double>(frames_.size());
   scene_.tempo = {std::max(scene_.tempo.pace, std::ceil(gap) * 5), std::max(scene_.tempo.trail, 3 * gap)};
 }
 
@@ -134,15 +139,16 @@ Response RecordingSite::route(const Request& request) {
   if (request.method != "GET") return Response::not_found();
   if (request.path == "/api/world") {
     std::vector<std::int64_t> steps;
-    for (const detail::Snapshot& frame : frames_) steps.push_back(frame.step);
-    return Response::json(recording_report(scene_, steps));
+    for (const KeptFrame& frame : frames_) steps.push_back(frame.snapshot.step);
+    return Response::json(recording_report(scene_, steps, recorded_));
   }
   if (request.path == "/api/series") return Response::json(series_report(series_));
   if (request.path == "/api/measures.csv") return Response::csv(series_.csv());
   const std::int64_t index = request.whole("index").value_or(0);
   if (request.path != "/api/frame" || index >= std::ssize(frames_)) return Response::not_found();
   std::string bytes;
-  detail::append_frame(bytes, frames_[index]);
+  const auto& [snapshot, figures] = frames_[index];
+  detail::append_frame(bytes, snapshot, {}, detail::json_for_page(detail::readings_json(figures)));
   return Response::of("application/octet-stream", std::move(bytes));
 }
 

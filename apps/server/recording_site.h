@@ -25,6 +25,12 @@ class RecordingSite : public Site {
   std::size_t stride() const { return stride_; }
 
  private:
+  struct KeptFrame {
+    detail::Snapshot snapshot;
+    /// Its row of the series, which may itself have dropped that row.
+    std::vector<double> figures;
+  };
+
   Response route(const Request& request) override;
   void describe(const detail::RecordingInfo& info, const std::string& name);
   void keep(const detail::Frame& frame, const detail::RecordingInfo& info);
@@ -32,7 +38,9 @@ class RecordingSite : public Site {
 
   Vec period_;
   detail::Scene scene_;
-  std::vector<detail::Snapshot> frames_;
+  std::vector<KeptFrame> frames_;
+  /// The frames in the file, kept or not.
+  std::size_t recorded_ = 0;
   detail::Series series_;
   std::size_t stride_ = 1;
 };

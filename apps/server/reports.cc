@@ -39,7 +39,11 @@ Json named_values_json(const std::vector<NamedValue>& values, int dimensions) {
 
 Json problem_json(const InputError& error) {
   const Location& place = error.location();
-  return {{"message", error.cause()}, {"line", place.line}, {"column", place.column}, {"length", place.length}};
+  return {{"message", error.cause()},
+          {"line", place.line},
+          {"column", place.column},
+          {"length", place.length},
+          {"lineText", place.line_text}};
 }
 
 Json inspection_json(const Session& session, Id id, const Inspection& agent) {
@@ -66,6 +70,20 @@ Json inspection_json(const Session& session, Id id, const Inspection& agent) {
           {"events", detail::events_json(events, session.scene().species)}};
 }
 
+/// A formula that fails for this agent must not cost the page its picture, so the fault takes the inspection's place.
+void add_inspection(Json& report, const Session& session, Id id) {
+  try {
+    std::optional<Inspection> agent = session.simulation().inspect_turn(id, session.held());
+    const bool has_turn = agent.has_value();
+    if (!has_turn) agent = session.simulation().inspect(id);
+    if (!agent) return;
+    report["inspection"] = inspection_json(session, id, *agent);
+    report["inspection"]["hasTurn"] = has_turn;
+  } catch (const InputError& error) {
+    report["inspectionFault"] = problem_json(error);
+  }
+}
+
 }  // namespace
 
 std::string problem_report(const InputError& error) { return json_for_page(problem_json(error)); }
@@ -83,16 +101,20 @@ std::string world_report(const Session& session) {
   for (const auto& [key, value] : scenario.overrides()) overrides.push_back(key + "=" + value);
   Json world = detail::scene_json(session.scene());
   world["edition"] = session.status().edition;
-  world["live"] = {{"seed", std::to_string(session.simulation().seed())},
+  const std::string seed = std::to_string(session.simulation().seed());
+  world["seed"] = seed;
+  world["live"] = {{"seed", seed},
+                   {"edited", session.launch().edited},
                    {"parameters", parameters},
                    {"overrides", overrides},
                    {"warnings", scenario.warnings()}};
   return json_for_page(world);
 }
 
-std::string recording_report(const detail::Scene& scene, std::span<const std::int64_t> steps) {
+std::string recording_report(const detail::Scene& scene, std::span<const std::int64_t> steps, std::size_t recorded) {
   Json world = detail::scene_json(scene);
   world["steps"] = std::vector(steps.begin(), steps.end());
+  world["recordedFrames"] = recorded;
   return json_for_page(world);
 }
 
@@ -109,25 +131,22 @@ std::string status_report(const Session& session, Id inspected) {
   if (const auto& refused = status.refused_file) {
     report["refused"] = {{"text", refused->text}, {"problem", problem_json(refused->error)}};
   }
-  try {
-    const std::optional<Inspection> agent = inspected == nobody ? std::nullopt : simulation.inspect(inspected);
-    if (agent) report["inspection"] = inspection_json(session, inspected, *agent);
-  } catch (const RunError&) {
-    // A formula that fails for this agent must not cost the page its picture.
-  }
+  if (status.fault) report["fault"] = problem_json(*status.fault);
+  report["readings"] = detail::readings_json(session.figures(), session.events(), EventKinds::all());
+  if (inspected != nobody) add_inspection(report, session, inspected);
   return json_for_page(report);
 }
 
 std::string series_report(const detail::Series& series) { return json_for_page(detail::series_json(series)); }
 
-std::string events_report(const Session& session, const std::string& kinds) {
-  constexpr std::size_t most_events = 200;
+std::string events_report(const Session& session, const std::string& kinds, std::size_t most) {
+  const std::string listed = ',' + kinds + ',';
   EventKinds wanted;
-  for (int index = 0; index <= static_cast<int>(Event::Kind::sent); ++index) {
+  for (std::size_t index = 0; index < detail::event_kind_count; ++index) {
     const auto kind = static_cast<Event::Kind>(index);
-    if (kinds.find(name_of(kind)) != std::string::npos) wanted = wanted.with(kind);
+    if (listed.find(',' + std::string(name_of(kind)) + ',') != std::string::npos) wanted = wanted.with(kind);
   }
-  return json_for_page(detail::events_json(session.events().latest(wanted, most_events), session.scene().species));
+  return json_for_page(detail::events_json(session.events().latest(wanted, most), session.scene().species));
 }
 
 }  // namespace covey::server

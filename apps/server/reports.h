@@ -11,11 +11,12 @@ namespace covey::server {
 
 std::string problem_report(const InputError& error);
 std::string world_report(const Session& session);
-std::string recording_report(const detail::Scene& scene, std::span<const std::int64_t> steps);
+/// `steps` are those of the frames that were kept, of the `recorded` frames in the file.
+std::string recording_report(const detail::Scene& scene, std::span<const std::int64_t> steps, std::size_t recorded);
 /// With an inspection of the agent, if it is alive.
 std::string status_report(const Session& session, Id inspected);
 std::string series_report(const detail::Series& series);
-/// `kinds` are names with commas between them.
-std::string events_report(const Session& session, const std::string& kinds);
+/// The last `most` events. `kinds` are names with commas between them.
+std::string events_report(const Session& session, const std::string& kinds, std::size_t most);
 
 }  // namespace covey::server

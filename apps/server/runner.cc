@@ -46,14 +46,15 @@ void Runner::publish() {
 }
 
 void Runner::keep_stepping() {
-  constexpr auto between_file_checks = 200ms;
+  constexpr auto between_checks = 200ms;
   std::unique_lock lock(mutex_);
-  Clock::time_point last_step = Clock::now(), next_file_check = last_step;
+  Clock::time_point last_step = Clock::now(), next_check = last_step;
   while (!stopping_) {
     const Clock::time_point now = Clock::now();
-    if (now >= next_file_check) {
+    if (now >= next_check) {
       session_.check_file();
-      next_file_check = now + between_file_checks;
+      session_.check_hold(now);
+      next_check = now + between_checks;
     }
     const Session::Status& status = session_.status();
     const std::chrono::duration<double> interval(status.rate > 0 ? 1 / status.rate : 0);
@@ -69,7 +70,7 @@ void Runner::keep_stepping() {
     if (steps) {
       turn_ended_.wait(lock, [&] { return turns_given_ >= asked; });
     } else {
-      turn_ended_.wait_until(lock, status.playing ? std::min(due, next_file_check) : next_file_check);
+      turn_ended_.wait_until(lock, status.playing ? std::min(due, next_check) : next_check);
     }
   }
 }

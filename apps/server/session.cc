@@ -7,10 +7,15 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/formula_error.h"
 #include "base/text.h"
+#include "scenario/document.h"
 
 namespace covey::server {
 namespace {
+
+/// Up to this many agents, measures are cheap enough to take at every step.
+constexpr std::size_t always_sampled = 5000;
 
 Simulation begin(const Launch& launch, const std::vector<Override>& settings) {
   const Scenario scenario = settings.empty() ? launch.scenario : launch.scenario.with(settings);
@@ -35,13 +40,22 @@ const ParameterInfo* find_parameter(const Scenario& scenario, const std::string&
   return found == all.end() ? nullptr : &*found;
 }
 
+/// `run.seed` as the scenario's text has it, or empty.
+std::string stated_seed(const Scenario& scenario) {
+  const detail::Node document =
+      detail::parse_document(std::make_shared<const detail::Source>(detail::Source{scenario.name(), scenario.text()}));
+  const detail::Node* run = document.find("run");
+  const detail::Node* seed = run != nullptr ? run->find("seed") : nullptr;
+  return seed != nullptr ? detail::inline_text(*seed, true) : "";
+}
+
 }  // namespace
 
 Session::Session(Launch launch)
     : launch_(std::move(launch)), simulation_(begin(launch_, {})), file_loaded_(bytes_of(launch_.file)) {
   begin_run();
   status_.rate = scene_.tempo.pace;
-  status_.playing = launch_.pause_at != 0;
+  status_.playing = launch_.pause_at != 0 && !status_.failed;
 }
 
 void Session::restart(Launch launch, std::vector<Override> settings) {
@@ -67,7 +81,19 @@ void Session::begin_run() {
   events_ = {};
   series_ = detail::Series(simulation_.scenario());
   simulation_.record_events(kinds_ = EventKinds::all());
-  series_.add(simulation_);
+  try {
+    series_.add(simulation_);
+  } catch (const RunError& error) {
+    fail(error);
+  }
+}
+
+void Session::fail(const std::exception& error) {
+  status_.ended =
+      dynamic_cast<const std::bad_alloc*>(&error) ? "There is not enough memory for this run." : error.what();
+  status_.failed = true;
+  status_.playing = false;
+  if (const auto* located = dynamic_cast<const detail::FormulaError*>(&error)) status_.fault = located->fault();
 }
 
 void Session::note_change() {
@@ -80,6 +106,15 @@ void Session::note_change() {
 const detail::Series& Session::series() {
   if (!status_.playing && !status_.failed) series_.add(simulation_);
   return series_;
+}
+
+std::vector<double> Session::figures() const {
+  if (status_.playing && simulation_.count() > always_sampled) return {};
+  try {
+    return series_.row_of(simulation_).values;
+  } catch (const RunError&) {
+    return {};
+  }
 }
 
 std::vector<NamedValue> Session::parameters() const {
@@ -106,30 +141,45 @@ void Session::step() {
   try {
     if (status_.failed) {
       status_.playing = false;
-    } else if (simulation_.step() == 0) {
-      status_.ended =
-          fmt::format("The run is over after {} steps: {}", simulation_.steps_done(), simulation_.scenario().until());
-      status_.playing = false;
     } else {
-      status_.ended.clear();
-      record();
-      if (hold_) move_held();
+      take_step();
     }
   } catch (const std::exception& error) {
-    status_.ended =
-        dynamic_cast<const std::bad_alloc*>(&error) ? "There is not enough memory for this run." : error.what();
-    status_.failed = true;
-    status_.playing = false;
+    fail(error);
   }
   if (simulation_.steps_done() == launch_.pause_at) status_.playing = false;
   note_change();
 }
 
-/// Keeps the log and the plots, but not where that would take much of the engine's time.
-void Session::record() {
+void Session::take_step() {
+  move_held();
+  const std::int64_t before = simulation_.steps_done();
+  const auto note_hold = [&] {
+    if (hold_) journal_.note_hold(hold_->id);
+  };
+  try {
+    simulation_.step_holding(held());
+  } catch (const RunError&) {
+    note_hold();
+    throw;
+  }
+  log_events();
+  if (simulation_.steps_done() == before) {
+    journal_.note_end(simulation_);
+    status_.ended = fmt::format("The run is over after {} steps: {}", before, simulation_.scenario().until());
+    status_.playing = false;
+    return;
+  }
+  note_hold();
+  status_.ended.clear();
+  sample();
+}
+
+/// Keeps the log, but not of a kind of event that would take much of the engine's time.
+void Session::log_events() {
   constexpr std::size_t flood = 4000;
   constexpr std::int64_t muted_steps = 200;
-  std::array<std::size_t, 32> tally{};
+  std::array<std::size_t, detail::event_kind_count> tally{};
   const std::uint32_t before = kinds_.bits;
   if (simulation_.steps_done() >= unmute_at_) kinds_ = EventKinds::all();
   for (Event& event : simulation_.take_events()) {
@@ -137,14 +187,17 @@ void Session::record() {
     if (++tally[kind] <= flood) {
       events_.add(std::move(event));
     } else {
+      events_.pass_over(event);
       kinds_.bits &= ~(1U << kind);
       unmute_at_ = simulation_.steps_done() + muted_steps;
     }
   }
   if (kinds_.bits != before) simulation_.record_events(kinds_);
+}
 
+/// Keeps the plots, in a large run only as often as takes a twentieth of the engine's time.
+void Session::sample() {
   if (!series_.wants(simulation_.steps_done())) return;
-  constexpr std::size_t always_sampled = 5000;
   const Clock::time_point start = Clock::now();
   if (start < next_sample_ && simulation_.count() > always_sampled) return;
   series_.add(simulation_);
@@ -154,10 +207,11 @@ void Session::record() {
 void Session::reset(std::optional<std::uint64_t> seed, bool defaults) {
   Launch launch = launch_;
   if (seed) launch.options.seed = seed;
+  launch.reseeded = launch.reseeded || seed.has_value();
   restart(std::move(launch), defaults ? std::vector<Override>() : settings_);
 }
 
-void Session::edit(const std::string& text) {
+void Session::load(const std::string& text, bool edited) {
   const Scenario plain = Scenario::from_text(text, launch_.scenario.name());
   std::vector<Override> overrides = launch_.scenario.overrides();
   std::erase_if(overrides, [&](const Override& each) {
@@ -165,6 +219,12 @@ void Session::edit(const std::string& text) {
   });
   Launch launch = launch_;
   launch.scenario = overrides.empty() ? plain : plain.with(overrides);
+  launch.edited = edited;
+  if (const std::string seed = stated_seed(plain);
+      !seed.empty() && (launch.reseeded || seed != stated_seed(launch_.scenario))) {
+    launch.options.seed.reset();
+    launch.reseeded = false;
+  }
   restart(std::move(launch), {});
   status_.refused_file.reset();
 }
@@ -175,7 +235,7 @@ void Session::open_bundled(const std::string& name) {
           {});
   status_.refused_file.reset();
   status_.rate = scene_.tempo.pace;
-  status_.playing = true;
+  status_.playing = !status_.failed;
 }
 
 void Session::check_file() {
@@ -186,7 +246,7 @@ void Session::check_file() {
   std::string text;
   try {
     text = detail::to_utf8(bytes);
-    edit(text);
+    load(text, false);
   } catch (const InputError& error) {
     status_.refused_file = {text, error};
   } catch (const std::exception& error) {
@@ -220,6 +280,7 @@ std::vector<Id> Session::add(int species, std::span<const Vec> places) {
   if (agents.empty()) throw InputError("Agents can be dropped only inside the world, and outside its obstacles.");
   std::vector<Id> ids = simulation_.add(agents);
   for (const NewAgent& agent : agents) journal_.note_add(simulation_, species, *agent.position);
+  log_events();
   note_change();
   return ids;
 }
@@ -227,43 +288,60 @@ std::vector<Id> Session::add(int species, std::span<const Vec> places) {
 void Session::remove(std::span<const Id> ids) {
   simulation_.remove(ids);
   journal_.note_remove(simulation_, ids);
+  log_events();
   note_change();
 }
 
 void Session::hold(Id id, Vec target, bool steer) {
-  if (!hold_ || hold_->id != id) {
-    const std::optional<Inspection> agent = simulation_.inspect(id);
-    if (!agent) return release();
-    hold_ = {.id = id, .species = agent->species, .position = agent->position};
+  const bool same_agent = hold_ && hold_->id == id;
+  const bool only_renews = same_agent && hold_->target == target && hold_->steer == steer;
+  if (!same_agent) release();
+  for (int species = 0; !hold_ && species < std::ssize(scene_.species); ++species) {
+    const std::vector<Id> ids = simulation_.ids(species);
+    const auto found = std::ranges::find(ids, id);
+    if (found != ids.end())
+      hold_ = {.id = id, .species = species, .position = simulation_.positions(species)[found - ids.begin()]};
   }
+  if (!hold_) return;
   hold_->target = target;
   hold_->steer = steer;
-  if (steer && status_.playing) return;
+  hold_->renewed = Clock::now();
+  if (only_renews || (steer && status_.playing)) return;
   move_held();
   note_change();
 }
 
-/// Overrules the agent's own move. Its speed is left alone, since others' rules may read it.
+void Session::release() {
+  if (!hold_) return;
+  hold_.reset();
+  note_change();
+}
+
+void Session::check_hold(Clock::time_point now) {
+  if (hold_ && now - hold_->renewed > hold_lease) release();
+}
+
+/// Puts the agent where it is to act in the next step. Its speed is left alone, since others' rules may read it.
 void Session::move_held() {
   constexpr double share_of_way = 0.2;
-  const Vec way = hold_->target - hold_->position;
-  const Vec next = hold_->steer ? hold_->position + share_of_way * way : hold_->target;
-  if (simulation_.is_free(next)) hold_->position = next;
-  const std::optional<Vec> heading =
-      hold_->steer && length(way) > 1e-9 ? std::optional(unit(way) + Vec{}) : std::nullopt;
+  if (!hold_) return;
+  Hold& hold = *hold_;
+  const Vec way = hold.target - hold.position;
+  const Vec next = hold.steer ? hold.position + share_of_way * way : hold.target;
+  if (simulation_.is_free(next)) hold.position = next;
+  const std::optional<Vec> heading = hold.steer && length(way) > 1e-9 ? std::optional(unit(way) + Vec{}) : std::nullopt;
   const auto write = [&](const char* field, Vec value) {
     const std::array parts{value.x, value.y, value.z};
-    simulation_.write(hold_->species, field, {&hold_->id, 1},
-                      std::span(parts).first(simulation_.scenario().dimensions()));
+    simulation_.write(hold.species, field, {&hold.id, 1}, std::span(parts).first(simulation_.scenario().dimensions()));
   };
   try {
-    write("position", hold_->position);
+    write("position", hold.position);
   } catch (const InputError&) {
     // It has died, or an obstacle has grown over it.
     return release();
   }
   if (heading) write("heading", *heading);
-  journal_.note_move(simulation_, hold_->id, hold_->position, heading);
+  journal_.note_move(simulation_, hold.id, hold.position, heading);
 }
 
 }  // namespace covey::server

@@ -28,6 +28,10 @@ struct Launch {
   detail::StartOptions start_options;
   /// The step at which to pause.
   std::optional<std::int64_t> pause_at;
+  /// The text came from a page, so no file may hold it.
+  bool edited = false;
+  /// The seed in `options` came from a page.
+  bool reseeded = false;
 };
 
 /// A model as a person watches and stirs it, over any number of restarts. It knows nothing of threads or HTTP.
@@ -49,9 +53,14 @@ class Session {
     /// Why the run cannot go on, or empty.
     std::string ended;
     bool failed = false;
+    /// Where the run failed, if that was at a line of the scenario.
+    std::optional<InputError> fault;
     bool restart_due = false;
     std::optional<Refused> refused_file;
   };
+
+  /// How long a hold lasts unless it is asked for again, so that a page that has gone leaves no agent pinned.
+  static constexpr std::chrono::seconds hold_lease{2};
 
   explicit Session(Launch launch);
 
@@ -63,8 +72,13 @@ class Session {
   /// The run's, except for those that wait for a restart.
   std::vector<NamedValue> parameters() const;
   const detail::Series& series();
+  /// The row of the series for the present state. Empty where a measure fails, or would slow a large run that is
+  /// playing.
+  std::vector<double> figures() const;
+  /// The agent that is dragged or steered, if any.
+  std::span<const Id> held() const { return hold_ ? std::span(&hold_->id, 1) : std::span<const Id>(); }
   /// See `Journal::scenario`.
-  std::string stirred_scenario() const { return journal_.scenario(simulation_, launch_.start_file); }
+  std::string stirred_scenario() const { return journal_.scenario(simulation_, launch_.start_file, status_.failed); }
 
   void play(bool playing);
   void set_rate(double rate);
@@ -73,7 +87,8 @@ class Session {
 
   /// Starts again, with the parameters as they were last set or, with `defaults`, as the scenario has them.
   void reset(std::optional<std::uint64_t> seed, bool defaults);
-  void edit(const std::string& text);
+  /// Starts the text. A seed that it states replaces one chosen on a page and, if it has changed, any other.
+  void edit(const std::string& text) { load(text, true); }
   void open_bundled(const std::string& name);
   /// Reloads the scenario's file once it has changed and then stayed the same from one call to the next.
   void check_file();
@@ -82,9 +97,11 @@ class Session {
   /// Passes over the places where no agent may stand, unless all are such.
   std::vector<Id> add(int species, std::span<const Vec> places);
   void remove(std::span<const Id> ids);
-  /// Keeps an agent at `target` until `release`, or with `steer` has it chase the target.
+  /// Keeps an agent at `target` until `release`, or with `steer` has it chase the target. It acts where it is put.
   void hold(Id id, Vec target, bool steer);
-  void release() { hold_.reset(); }
+  void release();
+  /// Releases an agent whose `hold_lease` has run out.
+  void check_hold(Clock::time_point now);
 
  private:
   struct Hold {
@@ -92,12 +109,17 @@ class Session {
     int species = 0;
     Vec position, target;
     bool steer = false;
+    Clock::time_point renewed;
   };
 
   void restart(Launch launch, std::vector<Override> settings);
   void begin_run();
+  void load(const std::string& text, bool edited);
+  void take_step();
+  void fail(const std::exception& error);
   void move_held();
-  void record();
+  void log_events();
+  void sample();
   void note_change();
 
   Launch launch_;

@@ -39,7 +39,10 @@ void Series::add(Row row) {
 }
 
 void Series::add(const Simulation& simulation) {
-  if (!rows_.empty() && rows_.back().step == simulation.steps_done()) return;
+  if (rows_.empty() || rows_.back().step != simulation.steps_done()) add(row_of(simulation));
+}
+
+Series::Row Series::row_of(const Simulation& simulation) const {
   const Scenario& scenario = simulation.scenario();
   Row row{simulation.steps_done(), {simulation.time()}};
   for (int species = 0; species < std::ssize(scenario.species()); ++species) {
@@ -55,7 +58,7 @@ void Series::add(const Simulation& simulation) {
     for (const double state : simulation.read(species, "state", Order::any))
       ++row.values[first + static_cast<int>(state)];
   }
-  add(std::move(row));
+  return row;
 }
 
 std::string Series::csv() const {
@@ -75,7 +78,12 @@ void EventLog::add(Event event) {
   auto& entries = kinds_[static_cast<std::size_t>(event.narrated ? Event::Kind::ate : event.kind)];
   if (event.narrated) event.kind = Event::Kind::ate;
   if (entries.size() == most_of_a_kind) entries.pop_front();
+  ++tallies_[static_cast<std::size_t>(event.kind)].count;
   entries.push_back({added_++, std::move(event)});
+}
+
+void EventLog::pass_over(const Event& event) {
+  tallies_[static_cast<std::size_t>(event.narrated ? Event::Kind::ate : event.kind)].incomplete = true;
 }
 
 std::vector<Event> EventLog::latest(EventKinds kinds, std::size_t most, Id agent) const {

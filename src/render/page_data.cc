@@ -47,7 +47,14 @@ Json geometry_json(const Geometry& geometry) {
 Json species_json(const std::vector<SpeciesInfo>& all) {
   const auto dark = tints_of(all, Theme::dark), light = tints_of(all, Theme::light);
   const auto transition_json = [](const Transition& each) -> Json {
-    return {{"from", each.from}, {"to", each.to}, {"label", each.label}};
+    return {{"from", each.from}, {"to", each.to}, {"label", each.label}, {"event", each.event}};
+  };
+  const auto source_json = [](const EventSource& each) -> Json {
+    return {{"event", each.event},
+            {"sent", each.sent},
+            {"states", each.states},
+            {"trigger", each.trigger},
+            {"condition", each.condition}};
   };
   Json list = Json::array();
   for (std::size_t index = 0; index < all.size(); ++index) {
@@ -61,7 +68,8 @@ Json species_json(const std::vector<SpeciesInfo>& all) {
     list.push_back({{"name", all[index].name},
                     {"color", tint(0)},
                     {"states", states},
-                    {"transitions", list_of(all[index].transitions, transition_json)}});
+                    {"transitions", list_of(all[index].transitions, transition_json)},
+                    {"eventSources", list_of(all[index].event_sources, source_json)}});
   }
   return list;
 }
@@ -110,7 +118,21 @@ Json series_json(const Series& series) {
     if (row % stride != 0 && row + 1 != rows.size()) continue;
     for (std::size_t column = 0; column < columns.size(); ++column) columns[column].push_back(rows[row].values[column]);
   }
-  return {{"names", series.names()}, {"tallied", series.tallied()}, {"columns", columns}};
+  return {{"names", series.names()},
+          {"tallied", series.tallied()},
+          {"columns", columns},
+          {"rows", rows.size()},
+          {"steps", rows.empty() ? 0 : rows.back().step - rows.front().step + 1}};
+}
+
+Json readings_json(std::span<const double> figures, const EventLog& events, EventKinds kinds) {
+  Json tallies = Json::object();
+  for (std::size_t index = 0; index < event_kind_count; ++index) {
+    const auto kind = static_cast<Event::Kind>(index);
+    const auto& [count, incomplete] = events.tally(kind);
+    if (kinds.has(kind)) tallies[std::string(name_of(kind))] = {{"count", count}, {"incomplete", incomplete}};
+  }
+  return {{"figures", std::vector(figures.begin(), figures.end())}, {"events", tallies}};
 }
 
 Json events_json(std::span<const Event> events, const std::vector<SpeciesInfo>& species) {
@@ -123,7 +145,7 @@ Json events_json(std::span<const Event> events, const std::vector<SpeciesInfo>& 
   });
 }
 
-void append_frame(std::string& out, const Snapshot& snapshot, std::string_view status) {
+void append_frame(std::string& out, const Snapshot& snapshot, std::string_view status, std::string_view readings) {
   std::string header = json_for_page({{"step", snapshot.step},
                                       {"time", snapshot.time},
                                       {"dimensions", snapshot.dimensions},
@@ -131,13 +153,16 @@ void append_frame(std::string& out, const Snapshot& snapshot, std::string_view s
                                       {"low", point_json(snapshot.low)},
                                       {"high", point_json(snapshot.high)},
                                       {"field", snapshot.field},
+                                      {"hasHighIds", !snapshot.high_ids.empty()},
                                       {"hasSizes", !snapshot.sizes.empty()},
                                       {"hasStates", !snapshot.states.empty()}});
   if (!status.empty()) header.insert(header.size() - 1, ",\"status\":" + std::string(status));
+  if (!readings.empty()) header.insert(header.size() - 1, ",\"readings\":" + std::string(readings));
   header.append(-header.size() % 4, ' ');
   append_column(out, std::vector{static_cast<std::uint32_t>(header.size())});
   out += header;
   append_column(out, snapshot.ids);
+  append_column(out, snapshot.high_ids);
   append_column(out, snapshot.positions);
   append_column(out, snapshot.sizes);
   append_column(out, snapshot.values);

@@ -22,8 +22,12 @@ Json scene_json(const Scene& scene);
 Json series_json(const Series& series);
 Json events_json(std::span<const Event> events, const std::vector<SpeciesInfo>& species);
 
+/// The `figures` of one moment, in the order of a series' row, and the tallies of the events of these kinds until then.
+Json readings_json(std::span<const double> figures, const EventLog& events = {}, EventKinds kinds = {});
+
 /// Appends a frame: the length of a JSON header, the header, then each column, all padded to multiples of four bytes.
-/// `status` is JSON text for the header, or empty.
-void append_frame(std::string& out, const Snapshot& snapshot, std::string_view status = {});
+/// A live run has a `status`, which holds its readings; a stored frame has `readings`. Each is JSON text, or empty.
+void append_frame(std::string& out, const Snapshot& snapshot, std::string_view status = {},
+                  std::string_view readings = {});
 
 }  // namespace covey::detail

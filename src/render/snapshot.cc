@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 
 namespace covey::detail {
@@ -65,6 +66,7 @@ void find_bounds(Snapshot& snapshot) {
 
 }  // namespace
 
+Id Snapshot::id(std::size_t agent) const { return (high_ids.empty() ? 0 : Id{high_ids[agent]} << 32) | ids[agent]; }
 Vec Snapshot::position(std::size_t agent) const { return vector_at(positions, agent, dimensions); }
 Vec Snapshot::heading(std::size_t agent) const { return vector_at(headings, agent, dimensions) / heading_scale; }
 
@@ -111,6 +113,9 @@ void Columns::pack(Snapshot& out) const {
   out.ids.resize(count);
   std::transform(ids.begin(), ids.end(), out.ids.begin(),
                  [](double id) { return static_cast<std::uint32_t>(static_cast<Id>(id)); });
+  const auto high_bits = [](double id) { return static_cast<std::int32_t>(static_cast<Id>(id) >> 32); };
+  out.high_ids.clear();
+  if (std::ranges::any_of(ids, high_bits)) std::ranges::transform(ids, std::back_inserter(out.high_ids), high_bits);
   narrow_all(positions, out.positions);
   const bool has_sizes = std::any_of(sizes.begin(), sizes.end(), [](double size) { return size != 0; });
   has_sizes ? narrow_all(sizes, out.sizes) : out.sizes.clear();

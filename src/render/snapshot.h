@@ -18,7 +18,9 @@ struct Snapshot {
   /// The corners of the box that holds all the agents but a few strays.
   Vec low, high;
 
+  /// The low and the high 32 bits of each id. The second is empty where all are zero.
   std::vector<std::uint32_t> ids;
+  std::vector<std::int32_t> high_ids;
   /// `dimensions` numbers for each agent. A heading is a unit vector times 127, or zero at rest.
   std::vector<float> positions;
   std::vector<std::int8_t> headings;
@@ -30,6 +32,7 @@ struct Snapshot {
   std::vector<float> values;
 
   std::size_t count() const { return ids.size(); }
+  Id id(std::size_t agent) const;
   Vec position(std::size_t agent) const;
   Vec heading(std::size_t agent) const;
 };

@@ -23,6 +23,7 @@ TEST(RecordingSite, ThinsALongRecordingEvenly) {
   EXPECT_EQ(site.stride(), 4);
   const Response world = site.answer({.method = "GET", .path = "/api/world"});
   EXPECT_NE(world.body->find("\"steps\":[0,4,8,12,16]"), std::string::npos);
+  EXPECT_NE(world.body->find("\"recordedFrames\":18"), std::string::npos);
 }
 
 }  // namespace

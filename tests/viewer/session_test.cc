@@ -109,11 +109,79 @@ TEST(Stirring, AChangeAtThePresentStepIsSavedToo) {
   EXPECT_EQ(session.simulation().steps_done(), 3);
 }
 
+/// The run ends at step 2, when an entry of its own removes the last walker.
+const std::string ending_walkers = walkers + R"toml(
+[run]
+until = "count(walker) == 0"
+[[at]]
+step = 2
+remove = {}
+)toml";
+
+TEST(Stirring, ARunThatItsOwnEntryEndedIsSavedWithThatEntry) {
+  Session session = session_of(ending_walkers);
+  take_steps(session, 3);
+  EXPECT_EQ(session.simulation().count(), 0);
+  expect_replay_ends_alike(session);
+}
+
+TEST(Stirring, AfterTheEndComesAfterTheScenariosOwnEntries) {
+  Session session = session_of(ending_walkers);
+  take_steps(session, 3);
+  session.add(0, std::array{Vec{50, 50}});
+  take_steps(session, 2);
+  EXPECT_EQ(session.simulation().steps_done(), 4);
+  expect_replay_ends_alike(session);
+}
+
+TEST(Stirring, AHoldInAStepThatWasRefusedIsNotSaved) {
+  Session session = session_of(walkers + "[run]\nuntil = \"pace == 1\"\n");
+  session.hold(0, {30, 30}, false);
+  session.step();
+  session.release();
+  session.set_parameter("pace", 2.0);
+  session.step();
+  EXPECT_EQ(session.simulation().positions(0)[0], (Vec{32, 30}));
+  expect_replay_ends_alike(session);
+}
+
+TEST(Stirring, ASeedTooLargeForTomlIsNamedInTheFirstLine) {
+  Session session = session_of(walkers + "move.heading = \"random_direction()\"\n");
+  constexpr std::uint64_t seed = std::uint64_t{1} << 63U;
+  session.reset(seed - 1, false);
+  take_steps(session, 2);
+  expect_replay_ends_alike(session);
+  session.reset(seed, false);
+  EXPECT_NE(session.stirred_scenario().find("Run with --seed 9223372036854775808,"), std::string::npos);
+}
+
+TEST(Stirring, AFailedRunIsSavedAsFarAsItsFaultWithNoHash) {
+  Session session = session_of(walkers + "move.heading = \"[1, 0] / (2 - step)\"\n");
+  take_steps(session, 3);
+  const std::string saved = session.stirred_scenario();
+  EXPECT_NE(saved.find("there is no state hash"), std::string::npos);
+  Simulation replayed(Scenario::from_text(saved));
+  EXPECT_THROW(replayed.step(replayed.planned_steps()), RunError);
+}
+
+TEST(Stirring, AHoldEndsUnlessItIsRenewed) {
+  Session session = session_of(walkers);
+  const Clock::time_point before = Clock::now();
+  session.hold(1, {70, 80}, false);
+  session.check_hold(before + Session::hold_lease);
+  EXPECT_EQ(session.held().size(), 1);
+  session.check_hold(Clock::now() + 2 * Session::hold_lease);
+  EXPECT_EQ(session.held().size(), 0);
+}
+
 TEST(Stirring, TheLongestJournalStillLoadsAndALongerOneIsRefused) {
   Session session = session_of(walkers);
   session.hold(0, {1.0 / 3, 2.0 / 3}, false);
   const std::size_t entry =
-      std::string("[[at]]\nstep = 10000\nchange = { where = 'id == 0', position = [, ] }\n\n").size() + 36;
+      std::string(
+          "[[at]]\nstep = 10000\nchange = { where = 'id == 0', position = [, ] }\nhold = { where = 'id == 0' }\n\n")
+          .size() +
+      36;
   take_steps(session, static_cast<int>(Journal::most_bytes / entry) - 1);
   EXPECT_NO_THROW(Scenario::from_text(session.stirred_scenario()));
   take_steps(session, 2000);
@@ -182,6 +250,29 @@ TEST(Session, AnEditKeepsTheCommandLinesSettingsWhileTheyApply) {
   EXPECT_EQ(session.simulation().count(), 7);
 }
 
+TEST(Session, ASeedInTheTextBeatsThePagesAndIfChangedTheCommandLines) {
+  const auto seeded = [](int seed) { return fmt::format("{}[run]\nseed = {}\n", walkers, seed); };
+  Session session({.scenario = Scenario::from_text(seeded(5)), .options = {.seed = 42}});
+  session.edit(seeded(5) + "# more\n");
+  EXPECT_EQ(session.simulation().seed(), 42);
+  session.edit(seeded(6));
+  EXPECT_EQ(session.simulation().seed(), 6);
+  session.reset(77, false);
+  session.edit(seeded(6));
+  EXPECT_EQ(session.simulation().seed(), 6);
+  session.reset(77, false);
+  session.edit(walkers);
+  EXPECT_EQ(session.simulation().seed(), 77);
+}
+
+TEST(Session, AMeasureThatFailsAtTheStartEndsTheRunAtItsLine) {
+  Session session = session_of(walkers);
+  session.edit(
+      "[measures]\ncrowd = \"mean(a, count(s))\"\n[species.a]\ncount = 2\nvars.r = -1\nsense.s.radius = \"r\"\n");
+  EXPECT_TRUE(session.status().failed);
+  EXPECT_EQ(session.status().fault.value_or(InputError("")).location().line, 6);
+}
+
 TEST(Session, AFailedRunSaysWhyAndCanBeReset) {
   Session session = session_of(walkers + "move.heading = \"[1, 0] / (2 - step)\"\n");
   take_steps(session, 5);
@@ -207,6 +298,14 @@ TEST(Commands, MalformedOnesAreRefusedAndChangeNothing) {
     EXPECT_THROW(obey(session, command), InputError) << command.substr(0, 80);
   }
   EXPECT_EQ(session.status().serial, serial);
+}
+
+TEST(Reports, AFloodOfEventsIsSaidToBeUncounted) {
+  Session session = session_of("[species.crier]\ncount = 4001\nwhen = [{ say = \"oh\" }]\n");
+  session.step();
+  const auto tallies = nlohmann::json::parse(status_report(session, nobody)).at("readings").at("events");
+  EXPECT_EQ(tallies.at("said").dump(), R"({"count":4000,"incomplete":true})");
+  EXPECT_EQ(tallies.at("born").dump(), R"({"count":0,"incomplete":false})");
 }
 
 TEST(Reports, AnInspectionNamesTheNeighboursAndTheVectors) {
