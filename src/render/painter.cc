@@ -62,7 +62,7 @@ bool is_cover(const Snapshot& snapshot, std::size_t first, std::size_t members) 
 
 /// An agent as it is drawn.
 struct Painter::Body {
-  std::uint32_t id = 0;
+  Id id = 0;
   Spot spot;
   /// As the eye sees it; zero at rest.
   Vec heading;
@@ -101,7 +101,7 @@ void Painter::extend_trails() {
   const std::int64_t now = snapshot_.step;
   const auto age = [&](const Mark& mark) { return static_cast<double>(now - mark.step); };
   for (std::size_t agent = 0; agent < snapshot_.count(); ++agent) {
-    std::vector<Mark>& trail = trails_[snapshot_.ids[agent]];
+    std::vector<Mark>& trail = trails_[snapshot_.id(agent)];
     // The newest mark moves along with the agent until it is far enough from the one before to stay.
     const bool crowded =
         trail.size() > 1 && age(trail.end()[-2]) - age(trail.back()) < scene_.tempo.trail / marks_in_trail;
@@ -163,7 +163,7 @@ std::vector<Painter::Body> Painter::bodies(const Lens& lens) const {
     const std::size_t members = snapshot_.counts[species];
     const bool cover = is_cover(snapshot_, agent, members);
     for (const std::size_t end = agent + members; agent < end; ++agent) {
-      Body body{.id = snapshot_.ids[agent],
+      Body body{.id = snapshot_.id(agent),
                 .spot = lens.project(snapshot_.position(agent)),
                 .heading = lens.turn(snapshot_.heading(agent)),
                 .colour = colour_of(agent, species),

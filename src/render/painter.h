@@ -72,7 +72,7 @@ class Painter {
   const Look& look_;
   std::vector<std::vector<Rgb>> tints_;
   Snapshot snapshot_;
-  std::unordered_map<std::uint32_t, std::vector<Mark>> trails_;
+  std::unordered_map<Id, std::vector<Mark>> trails_;
   /// The centre and size of what is in view, and the values at the two ends of the ramp.
   std::optional<std::pair<Vec, Vec>> view_;
   std::pair<double, double> range_;

@@ -62,9 +62,11 @@ void Replay::add_frame(const Simulation& simulation) {
                     "steps, or more steps between frames.",
                     most_agent_frames, simulation.steps_done()));
   }
-  append_frame(frames_, take_snapshot(simulation, scene_.field()));
-  steps_.push_back(simulation.steps_done());
   series_.add(simulation);
+  append_frame(frames_, take_snapshot(simulation, scene_.field()), {},
+               json_for_page(readings_json(series_.rows().back().values, events_, event_kinds)));
+  steps_.push_back(simulation.steps_done());
+  seed_ = simulation.seed();
 }
 
 void Replay::add_events(std::span<const Event> events) {
@@ -76,12 +78,12 @@ void Replay::add_events(std::span<const Event> events) {
 std::string Replay::html() const {
   Json world = scene_json(scene_);
   world["steps"] = steps_;
-  return viewer_page(
-      json_for_page({{"world", world},
-                     {"series", series_json(series_)},
-                     {"csv", series_.csv()},
-                     {"events", events_json(events_.latest(event_kinds, EventLog::most_of_a_kind), scene_.species)},
-                     {"frames", base64(deflated(frames_))}}));
+  world["seed"] = std::to_string(seed_);
+  return viewer_page(json_for_page({{"world", world},
+                                    {"series", series_json(series_)},
+                                    {"csv", series_.csv()},
+                                    {"events", events_json(events_.latest(event_kinds), scene_.species)},
+                                    {"frames", base64(deflated(frames_))}}));
 }
 
 std::string replay_html(Simulation& simulation, std::int64_t steps, std::int64_t every,

@@ -37,6 +37,7 @@ class Replay {
   std::vector<std::int64_t> steps_;
   std::string frames_;
   std::size_t agent_frames_ = 0;
+  std::uint64_t seed_ = 0;
 };
 
 /// Takes up to `steps` steps, and gives a replay of them with a frame at each `every`; 0 chooses.
