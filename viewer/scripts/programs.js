@@ -37,6 +37,7 @@ export async function serve(...words) {
     pid: server.pid,
     get,
     stop: () => server.kill(),
+    stopped: new Promise((resolve) => server.once("close", resolve)),
     async command(command) {
       const options = { method: "POST", headers: { "X-Covey-Token": token }, body: JSON.stringify(command) };
       return (await fetch(`${base}api/command`, options)).json();

@@ -26,6 +26,7 @@ export class App implements Studio, Audience {
   private frame: Frame | undefined;
   private readonly panels: Panel[];
   private readonly tabs: Tabs;
+  private readonly editor: Editor | undefined;
   private readonly heading = element("h1");
   private readonly about = element("p", { class: "quiet" });
   private readonly banner = element("div", { class: "card banner", role: "status" });
@@ -39,16 +40,18 @@ export class App implements Studio, Audience {
   ) {
     const tools = new Tools(this);
     const floating = [...(source.canStir ? [tools] : []), new Legend(this), new Transport(this)];
+    this.editor = world.text ? new Editor(this) : undefined;
     const pages: Record<string, Panel[]> = {
       Model: world.live ? [new Parameters(this), new Plots(this), downloads(this)] : [new Plots(this)],
       Agent: [new Inspector(this)],
-      ...(world.text ? { Events: [new Events(this)], Text: [new Editor(this)] } : {}),
+      ...(this.editor ? { Events: [new Events(this)], Text: [this.editor] } : {}),
     };
     this.tabs = new Tabs(pages);
     this.panels = [...floating, ...Object.values(pages).flat()];
     const header = element("header", {}, element("div", {}, this.heading, this.about), this.viewButtons());
-    const parts = [this.stage.root, header, ...floating.map(({ root }) => root), this.banner, this.toast];
-    document.body.append(element("main", {}, ...parts), this.tabs.root);
+    const notices = element("div", { class: "notices" }, this.banner, this.toast);
+    const overlay = element("div", { class: "overlay" }, header, notices, ...floating.map(({ root }) => root));
+    document.body.append(element("main", {}, this.stage.root, overlay), this.tabs.root);
     document.documentElement.dataset.theme = this.theme;
     listenForGestures(this.stage, tools);
     void this.keepTicking();
@@ -67,7 +70,7 @@ export class App implements Studio, Audience {
     this.frame = undefined;
     if (this.isNewModel([world.name, world.colouring, world.fields])) this.colouring = world.colouring;
     document.title = `${world.title} · covey`;
-    this.heading.textContent = world.title;
+    this.heading.textContent = this.heading.title = world.title;
     this.about.textContent = this.about.title = world.about;
     this.stage.forget();
     this.stage.setWorld(world);
@@ -77,14 +80,14 @@ export class App implements Studio, Audience {
   showFrame(frame: Frame, jump: boolean): void {
     this.frame = frame;
     if (jump) this.stage.forget();
-    if (jump && frame.status) this.stage.selected = undefined;
+    if (jump && frame.status) this.stage.beginRun();
     this.stage.setFrame(frame, this.theme, this.colouring);
     for (const panel of this.panels) panel.showFrame?.(frame);
     this.announce(frame.status?.ended ?? "", frame.status?.failed ?? false);
   }
 
-  showConnection(connected: boolean): void {
-    this.announce(connected ? "" : "covey has stopped. Start it again, and open the address that it prints.", true);
+  showOutage(reason: string): void {
+    this.announce(reason, true);
   }
 
   colourBy(colouring: string): void {
@@ -116,6 +119,10 @@ export class App implements Studio, Audience {
     this.toast.textContent = message;
     clearTimeout(this.toastTimer);
     this.toastTimer = setTimeout(() => this.toast.replaceChildren(), 6000);
+  }
+
+  askToDiscardText(): boolean {
+    return this.editor?.askToDiscard() ?? true;
   }
 
   private complain(error: unknown): void {

@@ -1,4 +1,4 @@
-import type { Value } from "./protocol";
+import type { Problem, Value } from "./protocol";
 
 type Child = Node | string | false | undefined;
 type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => unknown)>;
@@ -73,12 +73,18 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export const grouped = (count: number): string => count.toLocaleString("en");
+
 /** Three figures, which is what the eye can follow while a value changes. Whole numbers are kept whole. */
 export function brief(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(brief).join(", ")}]`;
   if (typeof value !== "number") return String(value);
   if (Math.abs(value) >= 1e15 || (value !== 0 && Math.abs(value) < 1e-4)) return value.toExponential(1);
   return String(Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(3)));
+}
+
+export function describeProblem({ line, message }: Problem): string {
+  return line ? `Line ${line}: ${message}` : message;
 }
 
 /** Gives a test of whether its argument differs from the last one, so that focus and scrolling survive updates. */

@@ -22,6 +22,19 @@ function pressShortcut(event: KeyboardEvent): void {
   control.click();
 }
 
+/** A control that was used with the pointer would otherwise keep the focus, and take the space bar for itself. */
+function returnFocusAfterClicks(stage: HTMLElement): void {
+  let byPointer = false;
+  const returnFrom = (selector: string) => (event: Event) => {
+    if (byPointer && (event.target as Element).closest(selector)) stage.focus();
+  };
+  // Each runs before the control's own handler, which may open a dialog or move the focus elsewhere.
+  addEventListener("pointerdown", () => (byPointer = true), true);
+  addEventListener("keydown", () => (byPointer = false), true);
+  addEventListener("click", returnFrom("button, [type=checkbox]"), true);
+  addEventListener("change", returnFrom("select"), true);
+}
+
 async function connect(): Promise<{ source: Source; world: World }> {
   const replay = document.getElementById("replay")?.textContent;
   if (replay) {
@@ -39,10 +52,7 @@ async function main(): Promise<void> {
   const app = new App(source, world);
   addEventListener("keydown", pressShortcut);
   addEventListener("hashchange", () => location.reload());
-  // A button that was clicked would otherwise keep the focus, and take the space bar for itself.
-  addEventListener("click", ({ detail, target }) => {
-    if (detail && (target as Element).closest("main button")) app.stage.root.focus();
-  });
+  returnFocusAfterClicks(app.stage.root);
   await source.start(app);
 }
 

@@ -33,11 +33,21 @@ export interface Geometry {
   obstacles: Obstacle[];
 }
 
+/** A rule that raises an event in its own agent or sends one to others, with its `in`, `event` and `if`. */
+export interface EventSource {
+  event: string;
+  sent: boolean;
+  states: string[];
+  trigger: string;
+  condition: string;
+}
+
 export interface Species {
   name: string;
   color: Tint;
   states: { name: string; groups: string[]; color: Tint }[];
-  transitions: { from: string; to: string; label: string }[];
+  transitions: { from: string; to: string; label: string; event: string }[];
+  eventSources: EventSource[];
 }
 
 export interface Parameter {
@@ -66,7 +76,12 @@ export interface World {
   trail: number;
   /** The step of each frame of a recording or replay. */
   steps?: number[];
-  live?: { seed: string; parameters: Parameter[]; overrides: string[]; warnings: string[] };
+  /** How many frames a recording's file has, of which `steps` may be only some. */
+  recordedFrames?: number;
+  /** A recording has none. */
+  seed?: string;
+  /** `edited` means that the text came from a page, so no file may hold it. */
+  live?: { edited: boolean; parameters: Parameter[]; overrides: string[]; warnings: string[] };
 }
 
 export interface Problem {
@@ -74,6 +89,7 @@ export interface Problem {
   line?: number;
   column?: number;
   length?: number;
+  lineText?: string;
 }
 
 export interface LogEntry {
@@ -89,8 +105,18 @@ export interface NamedValue {
   value: Value;
 }
 
+/** The figures of one frame. */
+export interface Readings {
+  /** One for each column of the series, null where it is unknown. Empty where they were not taken. */
+  figures: (number | null)[];
+  /** For each kind that is logged, the events so far. `incomplete` means that some went uncounted. */
+  events: Record<string, { count: number; incomplete: boolean } | undefined>;
+}
+
+/** An agent as it will find the world in its next turn or, if it is gone before that, as it finds it at present. */
 export interface Inspection {
   id: number;
+  hasTurn: boolean;
   heading: Point;
   speed: number;
   /** `radius` is null for the whole world. `neighbours` holds the first few hundred of `count`. */
@@ -110,11 +136,16 @@ export interface Status {
   rate: number;
   ended: string;
   failed: boolean;
+  /** Where the run failed, if that was at a formula. */
+  fault?: Problem;
+  readings: Readings;
   parameters: Value[];
   restartDue: boolean;
   /** The scenario's file, where it was changed and is refused. */
   refused?: { text: string; problem: Problem };
   inspection?: Inspection;
+  /** Stands in for the inspection where a formula fails. */
+  inspectionFault?: Problem;
 }
 
 /** The columns are time, counts and measures, which have `names`; then the states of each species in `tallied`. */
@@ -122,6 +153,9 @@ export interface Series {
   names: string[];
   tallied: number[];
   columns: (number | null)[][];
+  /** The rows of the CSV, of which `columns` may hold only some, and the steps from its first row to its last. */
+  rows: number;
+  steps: number;
 }
 
 interface FrameHeader {
@@ -134,15 +168,19 @@ interface FrameHeader {
   high: Point;
   /** The field in `values`, or empty. */
   field: string;
+  hasHighIds: boolean;
   hasSizes: boolean;
   hasStates: boolean;
+  /** A live run has the first, and a stored frame the second. */
   status?: Status;
+  readings?: Readings;
 }
 
 /** All agents at one moment, species after species. */
 export interface Frame extends FrameHeader {
   count: number;
-  ids: Uint32Array;
+  readings: Readings;
+  ids: Uint32Array | Float64Array;
   positions: Float32Array;
   sizes: Float32Array;
   values: Float32Array;
@@ -166,10 +204,13 @@ export function decodeFrame(buffer: ArrayBuffer, start = 0): { frame: Frame; end
     end += Math.ceil(view.byteLength / 4) * 4;
     return view;
   }
+  const lowIds = column(Uint32Array, count);
+  const highIds = column(Int32Array, header.hasHighIds ? count : 0);
   const frame = {
     ...header,
     count,
-    ids: column(Uint32Array, count),
+    readings: header.readings ?? header.status!.readings,
+    ids: header.hasHighIds ? Float64Array.from(lowIds, (low, index) => highIds[index] * 2 ** 32 + low) : lowIds,
     positions: column(Float32Array, count * header.dimensions),
     sizes: column(Float32Array, header.hasSizes ? count : 0),
     values: column(Float32Array, header.field ? count : 0),

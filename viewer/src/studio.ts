@@ -16,6 +16,8 @@ export interface Studio {
   /** Offers a file as a download, named after the scenario. */
   save(ending: string, content: Promise<Blob>): void;
   notify(message: string): void;
+  /** Asks before unsaved text is given up, and says whether none is left. */
+  askToDiscardText(): boolean;
 }
 
 export interface Panel {

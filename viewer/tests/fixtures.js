@@ -1,14 +1,23 @@
 import { test as base, expect } from "@playwright/test";
 import { writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { PNG } from "pngjs";
-import { serve } from "../scripts/programs.js";
+import { run, serve } from "../scripts/programs.js";
 
 export const test = base.extend({
-  /** Every test fails on an error in the page, and on a request to anywhere but its own server. */
-  page: async ({ page }, use) => {
+  /** The kinds of question that the page has `asked`, and whether the next gets a yes. */
+  // eslint-disable-next-line no-empty-pattern
+  questions: ({}, use) => use({ asked: [], accept: true }),
+
+  /** Every test fails on an error in the page, on an alert, and on a request to anywhere but its own server. */
+  page: async ({ page, questions }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on("dialog", (dialog) => faults.push(dialog.message()));
+    page.on("dialog", (dialog) => {
+      if (dialog.type() === "alert") faults.push(dialog.message());
+      questions.asked.push(dialog.type());
+      return questions.accept ? dialog.accept() : dialog.dismiss();
+    });
     page.on("console", (message) => {
       if (message.type() === "error" && !message.text().startsWith("Failed to load")) faults.push(message.text());
     });
@@ -33,13 +42,39 @@ export const test = base.extend({
   },
 });
 
-export function writeScenario(text) {
-  const path = test.info().outputPath("scenario.toml");
+export function writeFile(name, text) {
+  const path = test.info().outputPath(name);
   writeFileSync(path, text);
   return path;
 }
 
+export const writeScenario = (text) => writeFile("scenario.toml", text);
+
+export async function openReplay(page, ...words) {
+  const path = test.info().outputPath("replay.html");
+  run("render", ...words, "--out", path);
+  await page.goto(pathToFileURL(path).href);
+  await expect(page.getByRole("timer")).toContainText("step");
+}
+
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+export async function openTab(page, name) {
+  await page.getByRole("tab", { name }).click();
+  return page.getByRole("tabpanel", { name });
+}
+
+/** The pixel of a point in a world of 100 by 100, which is drawn 620 - 2 * 76 pixels high. */
+export async function pixelOf(page, x, y) {
+  const { width, height } = await page.locator(".stage").boundingBox();
+  return [width / 2 + (x - 50) * 4.68, height / 2 - (y - 50) * 4.68];
+}
+
+/** Pauses a recording or a replay at the frame with this index. */
+export async function seek(page, index) {
+  await button(page, "Step").click();
+  await page.getByRole("slider", { name: "Frame" }).fill(String(index));
+}
 
 export async function stepShown(page) {
   return Number(/step (\d+)/.exec(await page.getByRole("timer").textContent())[1]);

@@ -1,7 +1,6 @@
 import { expect } from "@playwright/test";
-import { pathToFileURL } from "node:url";
 import { run } from "../scripts/programs.js";
-import { bright, button, pixels, shareGone, stepShown, test, writeScenario } from "./fixtures.js";
+import { bright, button, openReplay, pixels, shareGone, stepShown, test, writeScenario } from "./fixtures.js";
 
 const markup = "</script><img src=x onerror=alert(1)><!-- <script>";
 
@@ -14,13 +13,6 @@ async function expectScrubbing(page, last) {
   expect(shareGone(end, await pixels(page, bright))).toBeGreaterThan(0.3);
   await button(page, "Step").click();
   await expect.poll(() => stepShown(page)).toBe(4);
-}
-
-async function openReplay(page, ...words) {
-  const path = test.info().outputPath("replay.html");
-  run("render", ...words, "--out", path);
-  await page.goto(pathToFileURL(path).href);
-  await expect(page.getByRole("timer")).toContainText("step");
 }
 
 test("a replay plays from a file, with no server and no network", async ({ page, context }) => {
@@ -49,7 +41,7 @@ when = [{ if = "step == 0", say = '${markup}' }]
     await (live ? view(path) : openReplay(page, path, "--steps", 2));
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(markup);
     await page.getByRole("tab", { name: "Events" }).click();
-    await expect(page.locator(".log")).toContainText(markup);
+    await expect(page.getByRole("list")).toContainText(markup);
     await expect(page.locator("img")).toHaveCount(0);
   });
 }

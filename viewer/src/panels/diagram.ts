@@ -3,11 +3,36 @@ import type { Species, Theme } from "../protocol";
 
 const [width, nodeWidth, nodeHeight, rowHeight] = [300, 132, 28, 40];
 
+/** The rules that can bring an event to an agent of `own`, and in turn those that bring what they wait for. */
+function causesOf(event: string, own: Species, all: Species[]): string[] {
+  const lines = new Set<string>();
+  const awaited = [{ event, hearer: own }];
+  for (const { event, hearer } of awaited) {
+    for (const species of all) {
+      for (const { sent, states, trigger, condition } of species.eventSources.filter((each) => each.event === event)) {
+        if (!sent && species !== hearer) continue;
+        const words = [
+          `${event} is ${sent ? "sent" : "raised"}`,
+          (sent || species !== own) && `by ${species.name}`,
+          states.length > 0 && `in ${states.join(" or ")}`,
+          trigger && `on ${trigger}`,
+          condition && `if ${condition}`,
+        ];
+        lines.add(words.filter(Boolean).join(" "));
+        const isNew = !awaited.some((each) => each.event === trigger && each.hearer === species);
+        if (trigger && isNew) awaited.push({ event: trigger, hearer: species });
+      }
+    }
+  }
+  return [...lines];
+}
+
 /**
  * A species' states in a column, with the present one lit. Arrows that lead down arc on the right and those that lead up
  * on the left, which stays legible for any logic. The ways out of the present state are lit too, and spelled out below.
  */
-export function stateDiagram({ states, transitions }: Species, present: number, theme: Theme): HTMLElement {
+export function stateDiagram(species: Species, all: Species[], present: number, theme: Theme): HTMLElement {
+  const { states, transitions } = species;
   const top = transitions.some(({ from }) => from === "") ? 1 : 0;
   const middle = (row: number): number => row * rowHeight + nodeHeight / 2 + 2;
   const leaves = (from: string, state: number): boolean =>
@@ -52,7 +77,10 @@ export function stateDiagram({ states, transitions }: Species, present: number, 
 
   const exits = transitions
     .filter(({ from, to }) => (from === "" || leaves(from, present)) && to !== states[present].name)
-    .map(({ to, label }) => element("li", {}, element("b", {}, `→ ${to}`), element("code", {}, label)));
+    .map(({ to, label, event }) => {
+      const causes = causesOf(event, species, all).map((cause) => element("code", { class: "cause" }, cause));
+      return element("li", {}, element("b", {}, `→ ${to}`), element("code", {}, label), ...causes);
+    });
   const viewBox = `0 0 ${width} ${(top + states.length - 1) * rowHeight + nodeHeight + 4}`;
   return element(
     "div",

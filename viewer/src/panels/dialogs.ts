@@ -20,6 +20,7 @@ export async function showGallery(studio: Studio): Promise<void> {
   const entries = await requestJson<{ name: string; title: string; about: string }[]>("gallery");
   const cards = entries.map(({ name, title, about }) => {
     const open = (): void => {
+      if (!studio.askToDiscardText()) return;
       dialog.close();
       void studio.send({ do: "open", name });
     };
@@ -37,9 +38,9 @@ export function showHelp(): void {
     control.getAttribute("aria-label") ?? control.textContent ?? "",
   ]);
   const onStage = [
-    ["Arrows, drag", "Pan; in 3D orbit, and with Shift pan"],
+    ["Arrows, drag", "Pan, or lead a held agent; in 3D orbit, and with Shift pan"],
     ["+ −, wheel", "Zoom"],
-    ["Enter", "Use the tool at the centre"],
+    ["Enter", "Use the tool at the centre; take hold of an agent, or let go"],
   ];
   const rows = [...onStage, ...declared].map(([key, meaning]) => element("div", {}, element("kbd", {}, key), meaning));
   showDialog("Keys", element("div", { class: "keys" }, ...rows));

@@ -1,103 +1,166 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { toml } from "@codemirror/legacy-modes/mode/toml";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
-import { tags } from "@lezer/highlight";
-import { changes, element } from "../dom";
-import type { Frame, Problem, World } from "../protocol";
+import { changes, describeProblem, element } from "../dom";
+import type { Frame, Problem, Status } from "../protocol";
 import { Refusal } from "../sources/source";
 import type { Panel, Studio } from "../studio";
+import { loadDraft, storeDraft } from "./drafts";
+import { TextField } from "./text-field";
 
-const highlights = HighlightStyle.define([
-  { tag: tags.comment, color: "var(--quiet)", fontStyle: "italic" },
-  { tag: tags.string, color: "var(--string)" },
-  { tag: tags.number, color: "var(--number)" },
-  { tag: tags.atom, color: "var(--accent)", fontWeight: "600" },
-]);
+/** The text that the program last read: the running model's, or that of a changed file which it refused. */
+interface Offer {
+  name: string;
+  text: string;
+  /** It came from a page, and not from a file or the gallery. */
+  edited: boolean;
+}
 
-/** The scenario's text. A text that is refused leaves the old model running. */
+const withPlainLineEnds = (text: string): string => text.replace(/\r\n?/g, "\n");
+
+/** The scenario's text. A text that is refused leaves the old model running, and unsaved text is never replaced. */
 export class Editor implements Panel {
   readonly root: HTMLElement;
-  private readonly view: EditorView;
+  private readonly field: TextField;
   private readonly verdict = element("div", { class: "verdict", role: "status" });
-  private readonly isNewText = changes();
-  private readonly isNewRefusal = changes();
+  private readonly standing = element("span", { class: "standing quiet" });
+  private readonly revertButton: HTMLElement;
+  private offer: Offer | undefined;
+  /** The offer's text as the field would hold it. */
+  private offered = "";
+  /** The name under which a draft is stored, which is not the offer's once another scenario runs. */
+  private name: string | undefined;
+  /** The last text that is known to exist outside this page. */
+  private saved = "";
+  /** The texts that this page has applied, which come back from the program later. */
+  private readonly applied = new Set<string>();
+  private refusal: Problem | undefined;
+  private status: Status | undefined;
+  private isNewVerdict = changes();
+  private readonly isNewFileFault = changes();
 
   constructor(private readonly studio: Studio) {
     const { canStir } = studio.source;
-    const apply = (): boolean => {
-      if (canStir) void this.apply();
-      return true;
+    this.field = new TextField(
+      !canStir,
+      () => void this.apply(),
+      () => this.keepDraft(),
+    );
+    const apply = (): void => {
+      this.field.view.focus();
+      void this.apply();
     };
-    this.view = new EditorView({
-      extensions: [
-        lineNumbers(),
-        lintGutter(),
-        history(),
-        highlightActiveLine(),
-        StreamLanguage.define(toml),
-        syntaxHighlighting(highlights),
-        EditorView.lineWrapping,
-        EditorState.readOnly.of(!canStir),
-        EditorView.contentAttributes.of({ "aria-label": "Scenario text" }),
-        keymap.of([{ key: "Mod-Enter", run: apply }, { key: "Mod-s", run: apply }, ...defaultKeymap, ...historyKeymap]),
-      ],
-    });
-    const save = (): void => studio.save(".toml", Promise.resolve(new Blob([this.view.state.doc.toString()])));
+    const title = "Show the text that covey last read";
+    this.revertButton = element("button", { title, hidden: true, onclick: () => this.revert() }, "Revert");
     const actions = element(
       "footer",
       {},
       canStir && element("button", { class: "primary", title: "Apply (Ctrl+Enter)", onclick: apply }, "Apply"),
-      element("button", { onclick: save }, "Download"),
+      element("button", { onclick: () => this.download() }, "Download"),
+      this.revertButton,
+      this.standing,
     );
-    this.root = element("div", { class: "editor" }, this.view.dom, this.verdict, actions);
+    this.root = element("div", { class: "editor" }, this.field.view.dom, this.verdict, actions);
+    addEventListener("beforeunload", (event) => {
+      if (this.unsaved) event.preventDefault();
+    });
   }
 
-  showWorld({ text, live }: World): void {
-    if (!this.isNewText(text)) return;
-    this.replaceText(text);
-    const overrides = live?.overrides.length ? [`Set on the command line: ${live.overrides.join(", ")}`] : [];
-    this.report(undefined, [...overrides, ...(live?.warnings ?? [])]);
+  private get unsaved(): boolean {
+    return this.field.text !== this.saved;
+  }
+
+  /** Asks before it gives up unsaved text, and says whether none is left. */
+  askToDiscard(): boolean {
+    if (!this.unsaved) return true;
+    if (!confirm("The Text tab holds text that is not saved. Discard it?")) return false;
+    this.saved = this.offered;
+    this.revert();
+    return true;
   }
 
   showFrame({ status }: Frame): void {
-    if (!status || !this.isNewRefusal(status.refused ?? null)) return;
-    this.replaceText(status.refused?.text ?? this.studio.world.text);
-    if (!status.refused) return this.view.dispatch(setDiagnostics(this.view.state, []));
-    this.report(status.refused.problem);
-    this.studio.notify(`The file has a fault, so the old model goes on. ${this.verdict.textContent}`);
+    const { name, text, live } = this.studio.world;
+    const refused = status?.refused;
+    const offer = { name, text: refused?.text || text, edited: !refused && Boolean(live?.edited) };
+    const last = this.offer;
+    this.offer = offer;
+    this.status = status;
+    if (offer.name !== last?.name || offer.text !== last.text || offer.edited !== last.edited) this.receive(offer);
+    if (this.isNewFileFault(refused?.problem ?? null) && refused) {
+      this.studio.notify(`The file has a fault, so the old model goes on. ${describeProblem(refused.problem)}`);
+    }
+    this.showVerdict();
   }
 
-  private replaceText(text: string): void {
-    const { doc } = this.view.state;
-    if (text !== doc.toString()) this.view.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
+  private receive({ name, text, edited }: Offer): void {
+    this.offered = withPlainLineEnds(text);
+    if (edited && this.applied.has(text)) return this.showStanding();
+    if (!this.unsaved) {
+      const draft = this.studio.source.canStir && name !== this.name ? loadDraft(name) : undefined;
+      if ((draft ?? this.offered) !== this.field.text) this.field.load(draft ?? this.offered);
+      // A draft that was applied before the page was reloaded is running, yet is still in no file.
+      this.saved = edited && draft !== undefined ? "" : this.offered;
+      [this.name, this.refusal, this.isNewVerdict] = [name, undefined, changes()];
+    } else if (!edited) {
+      this.saved = this.offered;
+    }
+    if (this.field.text !== this.offered) {
+      this.studio.notify("The Text tab holds your unsaved draft, which is not the scenario that runs.");
+    }
+    this.keepDraft();
+  }
+
+  private keepDraft(): void {
+    if (this.name !== undefined && this.studio.source.canStir) {
+      storeDraft(this.name, this.unsaved ? this.field.text : undefined);
+    }
+    this.showStanding();
+  }
+
+  private showStanding(): void {
+    const { unsaved } = this;
+    const differs = this.field.text !== this.offered;
+    const lacks = [differs && "applied", unsaved && "saved"].filter(Boolean);
+    this.standing.textContent = lacks.length ? `Not ${lacks.join(" or ")}` : "";
+    this.revertButton.hidden = !differs;
+    this.root.classList.toggle("unsaved", unsaved);
+  }
+
+  private revert(): void {
+    this.field.replace(this.offered);
+    if (!this.offer?.edited) this.saved = this.offered;
+    this.keepDraft();
+    [this.name, this.refusal, this.isNewVerdict] = [this.offer?.name, undefined, changes()];
+    this.showVerdict();
+  }
+
+  private download(): void {
+    this.saved = this.field.text;
+    this.studio.save(".toml", Promise.resolve(new Blob([this.saved])));
+    this.keepDraft();
   }
 
   private async apply(): Promise<void> {
+    const { text } = this.field;
+    this.applied.add(text);
     try {
-      this.isNewText(undefined);
-      await this.studio.source.command({ do: "edit", text: this.view.state.doc.toString() });
+      await this.studio.source.command({ do: "edit", text });
+      this.refusal = undefined;
     } catch (error) {
-      this.isNewText(this.studio.world.text);
-      this.report(error instanceof Refusal ? error.problem : { message: "covey does not answer." });
+      this.refusal = error instanceof Refusal ? error.problem : { message: "covey does not answer." };
+      this.isNewVerdict = changes();
     }
+    this.showVerdict();
   }
 
-  private report(problem: Problem | undefined, notes: string[] = []): void {
+  private showVerdict(): void {
+    const { live } = this.studio.world;
+    const problem = this.refusal ?? this.status?.refused?.problem ?? this.status?.fault;
+    const overrides = live?.overrides.length ? [`Set on the command line: ${live.overrides.join(", ")}`] : [];
+    const notes = [...overrides, ...(live?.warnings ?? [])];
+    if (!this.isNewVerdict([problem, notes, this.status?.run])) return;
     this.verdict.classList.toggle("bad", problem !== undefined);
-    const place = problem?.line ? `Line ${problem.line}: ` : "";
-    this.verdict.textContent = problem ? place + problem.message : notes.join("\n");
-    const { state } = this.view;
-    if (!problem?.line) return this.view.dispatch(setDiagnostics(state, []));
-    const line = state.doc.line(Math.min(problem.line, state.doc.lines));
-    // The program counts characters, and the editor UTF-16 units.
-    const offset = (characters: number): number => line.from + [...line.text].slice(0, characters).join("").length;
-    const column = Math.max(0, (problem.column ?? 1) - 1);
-    const [from, to] = [offset(column), offset(column + (problem.length ?? 1))];
-    this.view.dispatch(setDiagnostics(state, [{ from, to, severity: "error", message: problem.message }]), {
-      effects: EditorView.scrollIntoView(from, { y: "center" }),
-    });
+    this.verdict.textContent = problem ? describeProblem(problem) : notes.join("\n");
+    // Scrolling would take the place from somebody who has typed on.
+    const { text } = this.field;
+    this.field.mark(problem, text === this.offered || this.applied.has(text));
   }
 }

@@ -1,9 +1,9 @@
-import { brief, changes, element, iconButton, section, swatch } from "../dom";
+import { brief, changes, describeProblem, element, iconButton, section, swatch } from "../dom";
 import type { Frame, Inspection, NamedValue } from "../protocol";
 import { arrowColour, senseColour, vectorLets } from "../stage/explanation";
 import type { Panel, Studio } from "../studio";
 import { stateDiagram } from "./diagram";
-import { eventList } from "./events";
+import { EventList } from "./events";
 
 function row(name: string, value: string, color?: string): HTMLElement {
   const figure = element("span", { class: "figure" }, value);
@@ -18,6 +18,9 @@ export class Inspector implements Panel {
   private readonly name = element("h3");
   private readonly follow: HTMLButtonElement;
   private readonly body = element("div");
+  private readonly events: EventList;
+  private readonly eventsSection: HTMLElement;
+  private readonly isNewAgent = changes();
   private readonly isNewMoment = changes();
 
   constructor(private readonly studio: Studio) {
@@ -34,28 +37,34 @@ export class Inspector implements Panel {
       "Next",
     );
     const close = iconButton("close", "Choose nobody", "Escape", () => studio.select(undefined));
+    this.events = new EventList(studio);
+    this.eventsSection = section("Last events", this.events.root);
     this.root = element(
       "div",
       { class: "inspector" },
       element("header", {}, this.name, this.follow, next, close),
       this.body,
+      this.eventsSection,
     );
   }
 
   private chooseNext(): void {
-    const { crowd, selected = -1 } = this.studio.stage;
+    const { crowd, selected = -Infinity } = this.studio.stage;
     if (!crowd?.frame.count) return;
     const { ids } = crowd.frame;
     const later = ids.filter((id) => id > selected);
-    this.studio.select((later.length ? later : ids).reduce((a, b) => Math.min(a, b)));
+    this.studio.select([...(later.length ? later : ids)].reduce((a, b) => Math.min(a, b)));
   }
 
   tick(frame: Frame): void {
     const { stage, world, theme } = this.studio;
     const { selected, crowd } = stage;
-    const inspection = frame.status?.inspection;
+    const inspection = frame.status?.inspection?.id === selected ? frame.status?.inspection : undefined;
+    const fault = frame.status?.inspectionFault;
     this.follow.setAttribute("aria-pressed", String(stage.following));
-    if (!this.isNewMoment([selected, frame.step, frame.status?.serial, inspection?.id, theme])) return;
+    if (!this.isNewMoment([selected, frame.step, frame.status?.serial, inspection?.id, fault, theme])) return;
+    if (this.isNewAgent(inspection?.id) || !this.events.inUse) this.events.show(inspection?.events ?? []);
+    this.eventsSection.hidden = !inspection?.events.length;
     const index = selected === undefined || !crowd ? -1 : crowd.indexOf(selected);
     if (index < 0) {
       this.name.textContent = selected === undefined ? "Why did it turn?" : `Agent ${selected}`;
@@ -68,8 +77,9 @@ export class Inspector implements Panel {
     const state = frame.hasStates ? frame.states[index] - 1 : -1;
     this.body.replaceChildren(
       element("section", {}, row("position", brief(position)), inspection && row("speed", brief(inspection.speed))),
-      ...(state >= 0 ? [section("Logic", stateDiagram(species, state, theme))] : []),
-      ...(inspection && inspection.id === selected ? this.explain(inspection) : []),
+      ...(state >= 0 ? [section("Logic", stateDiagram(species, world.species, state, theme))] : []),
+      ...(inspection ? this.explain(inspection) : []),
+      ...(fault ? [section("A formula fails", element("p", { class: "bad" }, describeProblem(fault)))] : []),
     );
   }
 
@@ -90,11 +100,13 @@ export class Inspector implements Panel {
     });
     const values = inspection.lets.filter(({ value }) => !Array.isArray(value)).map(valueRow);
     const parts: [string, HTMLElement[]][] = [
-      ["Senses", senses],
+      [inspection.hasTurn ? "Senses in its next turn" : "Senses", senses],
       ["Formulas", [...arrows, ...values]],
       ["Variables", inspection.variables.map(valueRow)],
-      ["Last events", [eventList(this.studio, inspection.events)]],
     ];
-    return parts.filter(([, rows]) => rows.length).map(([title, rows]) => section(title, ...rows));
+    return [
+      ...(inspection.hasTurn ? [] : [element("section", {}, "It is eaten or removed before its next turn.")]),
+      ...parts.filter(([, rows]) => rows.length).map(([title, rows]) => section(title, ...rows)),
+    ];
   }
 }

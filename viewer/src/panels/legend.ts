@@ -1,4 +1,4 @@
-import { brief, changes, element, swatch } from "../dom";
+import { brief, changes, element, grouped, swatch } from "../dom";
 import type { Frame, World } from "../protocol";
 import type { Panel, Studio } from "../studio";
 
@@ -18,7 +18,11 @@ export class Legend implements Panel {
       studio.colourBy(this.choice.value);
     };
     const label = element("label", { class: "quiet" }, "colour by", this.choice);
-    this.root = element("div", { class: "card legend", role: "group", "aria-label": "Legend" }, this.key, label);
+    // Only a small stage shows this button, and folds the key away.
+    const unfold = (): void => fold.setAttribute("aria-expanded", String(this.root.classList.toggle("unfolded")));
+    const fold: HTMLElement = element("button", { class: "link", "aria-expanded": "false", onclick: unfold }, "Key");
+    const footer = element("footer", {}, label, fold);
+    this.root = element("div", { class: "card legend", role: "group", "aria-label": "Legend" }, this.key, footer);
   }
 
   showWorld({ species, fields }: World): void {
@@ -36,7 +40,7 @@ export class Legend implements Panel {
         { class: `row ${kind}` },
         color && swatch(color),
         element("span", {}, name),
-        element("span", { class: "figure" }, count.toLocaleString("en")),
+        element("span", { class: "figure" }, grouped(count)),
       );
 
     let end = 0;

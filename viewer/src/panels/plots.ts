@@ -1,6 +1,6 @@
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import { brief, changes, element, section } from "../dom";
+import { brief, changes, element, grouped, section } from "../dom";
 import type { Frame, Series, Theme, World } from "../protocol";
 import { pageFont } from "../stage/pen";
 import type { Panel, Studio } from "../studio";
@@ -35,23 +35,39 @@ function layOut({ names, tallied, columns }: Series, world: World, theme: Theme)
   return varying.length ? [varying, ...others] : others.length ? others : [counts];
 }
 
+/** Says how much of the run the lines and the CSV hold, where that is not all of it. */
+function thinningNotes({ columns, rows, steps }: Series, { recordedFrames, steps: frames }: World): string[] {
+  const all = recordedFrames ?? steps;
+  const ofAll = (count: number): string =>
+    `${grouped(count)} of ${grouped(all)} ${recordedFrames ? "frames" : "steps"}`;
+  const points = columns[0].length;
+  return [
+    ...(points < all ? [`The lines join ${ofAll(points)}.`] : []),
+    ...(rows < all ? [`The CSV holds ${ofAll(rows)}.`] : []),
+    ...(recordedFrames && frames && frames.length < all ? [`Only ${ofAll(frames.length)} are played.`] : []),
+  ];
+}
+
 export class Plots implements Panel {
   readonly root: HTMLElement;
   private readonly list = element("div");
+  private readonly note = element("p", { class: "quiet thinning" });
   private charts: Chart[] = [];
+  /** For each column, what the legends show unless the pointer is on the chart. */
+  private figures: (number | null | undefined)[] = [];
   private readonly isNewLayout = changes();
   private readonly isNewMoment = changes();
 
   constructor(private readonly studio: Studio) {
     const save = (): void => studio.save("-measures.csv", studio.source.measuresCsv());
-    this.root = section("Plots", this.list);
+    this.root = section("Plots", this.list, this.note);
     this.root.firstElementChild!.append(element("button", { class: "link", onclick: save }, "Download CSV"));
   }
 
-  async tick({ step, time, status }: Frame): Promise<void> {
+  async tick({ step, time, status, readings }: Frame): Promise<void> {
     const { world, theme, source } = this.studio;
     const width = this.list.clientWidth;
-    if (!this.isNewMoment([step, status?.run, theme, width])) return;
+    if (!this.isNewMoment([step, status?.serial, theme, width])) return;
     const series = await source.series();
     if (world !== this.studio.world) return;
     const layout = layOut(series, world, theme);
@@ -62,15 +78,18 @@ export class Plots implements Panel {
         plot: this.chart(lines, width),
       }));
     }
-    const later = series.columns[0].findIndex((each) => each !== null && each > time);
-    const now = Math.max(0, (later < 0 ? series.columns[0].length : later) - 1);
+    const notes = thinningNotes(series, world);
+    this.figures = readings.figures.length ? readings.figures : series.columns.map((column) => column.at(-1));
+    if (!readings.figures.length && series.rows)
+      notes.push(`The figures are those of time ${brief(this.figures[0]!)}.`);
+    this.note.textContent = notes.join(" ");
     for (const { plot, columns } of this.charts) {
       plot.setData([0, ...columns].map((column) => series.columns[column]) as uPlot.AlignedData);
       if (plot.over.matches(":hover")) continue;
       // uPlot rescales in a microtask. The cursor then marks the present in a recording.
       queueMicrotask(() => {
         if (source.seek) plot.setCursor({ left: plot.valToPos(time, "x"), top: 0 });
-        plot.setLegend({ idx: now });
+        plot.setLegend({ idx: 0 });
       });
     }
   }
@@ -86,9 +105,10 @@ export class Plots implements Panel {
       gap: 3,
       values: (_, ticks) => ticks.map((tick) => (Math.abs(tick) < 1e4 ? brief(tick) : compact.format(tick))),
     };
-    const drawn = lines.map(({ label, stroke }): uPlot.Series => {
+    const drawn = lines.map(({ column, label, stroke }): uPlot.Series => {
       const fill = lines.length === 1 ? `${stroke}20` : undefined;
-      const value = (_: uPlot, at: number | null): string => (at === null ? "" : brief(at));
+      const value = (plot: uPlot, pointed: number | null, _: number, index: number | null): string =>
+        brief((index !== null && plot.over.matches(":hover") ? pointed : this.figures[column]) ?? "unknown");
       return { label, stroke, fill, width: 1.75, points: { show: false }, value };
     });
     const range: uPlot.Range.Function = (_, least, most) => [Math.min(0, least * 1.08), Math.max(0, most * 1.08) || 1];

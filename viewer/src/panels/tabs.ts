@@ -9,7 +9,7 @@ export class Tabs {
   constructor(pages: Record<string, Panel[]>) {
     this.tabs = Object.entries(pages).map(([name, panels]) => ({
       name,
-      button: element("button", { role: "tab", onclick: () => this.show(name) }, name),
+      button: element("button", { role: "tab", "data-tab": name, onclick: () => this.show(name) }, name),
       page: element("div", { role: "tabpanel", "aria-label": name }, ...panels.map(({ root }) => root)),
     }));
     const onkeydown = ({ key }: KeyboardEvent): void => {
@@ -26,9 +26,11 @@ export class Tabs {
 
   show(wanted: string): void {
     this.root.dataset.tab = wanted;
+    const hidesFocus = this.tabs.some(({ name, page }) => name !== wanted && page.matches(":has(:focus-visible)"));
     for (const { name, button, page } of this.tabs) {
       button.setAttribute("aria-selected", String(name === wanted));
       page.hidden = name !== wanted;
+      if (hidesFocus && name === wanted) button.focus();
     }
   }
 }

@@ -6,15 +6,17 @@ import type { Panel, Studio } from "../studio";
 const tools = {
   look: ["Look", "Click an agent to see why it turns."],
   drop: ["Drop agents", "Click to drop"],
-  drag: ["Drag an agent", "Drag an agent to another place."],
+  drag: ["Drag an agent", "Drag an agent, or use Enter and the arrows."],
   remove: ["Remove agents", "Sweep over agents to remove them."],
-  steer: ["Steer an agent", "Hold the button to steer an agent, or a new"],
+  steer: ["Steer an agent", "Hold the button, or use Enter and the arrows, to steer a"],
 } as const;
 type Tool = keyof typeof tools;
 
 const pickReach = 16;
 const brushReach = 28;
 const mostRemovedAtOnce = 5000;
+/** The program lets go of an agent that it has heard nothing about for two seconds. */
+const renewalMilliseconds = 400;
 
 /** The rail of tools, and what each does to the world. */
 export class Tools implements Panel, Hand {
@@ -42,6 +44,10 @@ export class Tools implements Panel, Hand {
     );
     this.root = element("div", { class: "tools" }, rail, this.options);
     this.choose("look");
+  }
+
+  get holds(): boolean {
+    return this.tool === "drag" || this.tool === "steer";
   }
 
   showWorld({ species }: World): void {
@@ -100,14 +106,23 @@ export class Tools implements Panel, Hand {
   private hold(how: "drag" | "steer", startX: number, startY: number): Stroke | undefined {
     const { studio } = this;
     const near = studio.stage.agentsNear(startX, startY, pickReach);
-    const taken = near.find(({ species }) => how === "drag" || species === this.species.selectedIndex);
+    const taken =
+      near.find(({ id }) => id === studio.stage.selected) ??
+      near.find(({ species }) => how === "drag" || species === this.species.selectedIndex);
     if (!taken && how === "drag") return undefined;
     const held = taken ? Promise.resolve([taken.id]) : this.drop(startX, startY, 1);
+    let position: number[];
+    const send = (): void => void held.then((ids) => ids.forEach((id) => void studio.send({ do: how, id, position })));
     const move = (x: number, y: number): void => {
-      const position = studio.stage.camera.unproject(x, y, taken?.position).toArray();
-      void held.then((ids) => ids.forEach((id) => void studio.send({ do: how, id, position })));
+      position = studio.stage.camera.unproject(x, y, taken?.position).toArray();
+      send();
     };
     move(startX, startY);
-    return { move, end: () => void held.then(() => studio.send({ do: "release" })) };
+    const renewal = setInterval(send, renewalMilliseconds);
+    const end = (): void => {
+      clearInterval(renewal);
+      void held.then(() => studio.send({ do: "release" }));
+    };
+    return { move, end };
   }
 }

@@ -13,6 +13,8 @@ export class Transport implements Panel {
   private readonly speedText = element("span", { class: "figure speed" });
   private readonly clock = element("span", { class: "figure clock", role: "timer" });
   private readonly seed = element("input", { class: "seed", inputmode: "numeric", "aria-label": "Seed" });
+  private readonly fixedSeed = element("span", { class: "figure quiet fixed-seed" });
+  private readonly isNewSeed = changes();
   private readonly scrubber = element("input", { type: "range", class: "scrubber", "aria-label": "Frame" });
   private readonly isNewMode = changes();
   private measured = { step: 0, at: 0, rate: 0 };
@@ -23,6 +25,7 @@ export class Transport implements Panel {
     this.play.className = "primary round";
     this.speed.oninput = () => studio.send({ do: "rate", rate: rates[this.speed.valueAsNumber] });
     this.seed.onchange = () => studio.send({ do: "reset", seed: this.seed.value.trim() });
+    this.seed.oninput = () => this.fitSeed();
     this.scrubber.oninput = () => source.seek?.(this.scrubber.valueAsNumber);
     const reseed = (): unknown => studio.send({ do: "reset", seed: String(Math.floor(Math.random() * 1e6)) });
     const controls = [
@@ -39,12 +42,21 @@ export class Transport implements Panel {
       "div",
       { class: source.seek ? "card transport wide" : "card transport" },
       ...(mayPlay ? controls : [element("span", { class: "quiet" }, "Watching only")]),
+      !source.canStir && this.fixedSeed,
       this.clock,
     );
   }
 
-  showWorld({ live, steps }: World): void {
-    this.seed.value = live?.seed ?? "";
+  private fitSeed(): void {
+    this.seed.style.setProperty("--digits", String(Math.max(6, this.seed.value.length)));
+  }
+
+  showWorld({ seed = "", steps }: World): void {
+    // A world whose obstacles move is shown anew at every step, which must not undo typing.
+    if (this.isNewSeed(seed) || document.activeElement !== this.seed) this.seed.value = seed;
+    this.fitSeed();
+    this.fixedSeed.textContent = `seed ${seed}`;
+    this.fixedSeed.hidden = !seed;
     this.scrubber.max = String((steps?.length ?? 1) - 1);
   }
 

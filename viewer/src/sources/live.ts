@@ -1,5 +1,5 @@
 import { type Command, decodeFrame, type LogEntry, type Series, type Status, type World } from "../protocol";
-import { type Audience, nextPaint, request, requestBlob, requestJson, type Source } from "./source";
+import { type Audience, nextPaint, outageReason, request, requestBlob, requestJson, type Source } from "./source";
 
 const nothingNew = 204;
 
@@ -26,9 +26,9 @@ export class Live implements Source {
     for (;;) {
       try {
         await this.fetchFrame(audience);
-      } catch {
+      } catch (error) {
         this.status = undefined;
-        audience.showConnection(false);
+        audience.showOutage(outageReason(error));
         await new Promise((resolve) => setTimeout(resolve, 1000));
       }
       await nextPaint();
@@ -50,7 +50,7 @@ export class Live implements Source {
       if (world.edition !== status.edition) return;
       audience.showWorld(world);
     }
-    if (!last) audience.showConnection(true);
+    if (!last) audience.showOutage("");
     this.status = status;
     audience.showFrame(frame, status.run !== last?.run);
   }
@@ -83,8 +83,8 @@ export class Live implements Source {
   series(): Promise<Series> {
     return requestJson("series");
   }
-  events(kinds: string[]): Promise<LogEntry[]> {
-    return requestJson(`events?kinds=${kinds.join(",")}`);
+  events(kinds: string[], most: number): Promise<LogEntry[]> {
+    return requestJson(`events?kinds=${kinds.join(",")}&most=${most}`);
   }
   measuresCsv(): Promise<Blob> {
     return requestBlob("measures.csv");

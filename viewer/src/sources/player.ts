@@ -1,5 +1,5 @@
 import { type Command, decodeFrame, type Frame, type LogEntry, type Series, type World } from "../protocol";
-import { type Audience, nextPaint, request, requestBlob, requestJson, type Source } from "./source";
+import { type Audience, nextPaint, outageReason, request, requestBlob, requestJson, type Source } from "./source";
 
 /** Frames that were made beforehand. */
 interface Reel {
@@ -64,9 +64,9 @@ export class Player implements Source {
     for (let before = await nextPaint(); ;) {
       try {
         await this.show(audience, Math.floor(this.place));
-      } catch {
+      } catch (error) {
         this.playing = false;
-        audience.showConnection(false);
+        audience.showOutage(outageReason(error));
       }
       const now = await nextPaint();
       if (this.playing) {
@@ -109,10 +109,10 @@ export class Player implements Source {
   series(): Promise<Series> {
     return Promise.resolve(this.reel.series);
   }
-  events(kinds: string[]): Promise<LogEntry[]> {
+  events(kinds: string[], most: number): Promise<LogEntry[]> {
     const now = this.steps[this.shown];
     const past = this.reel.events.filter((event) => event.step <= now && kinds.includes(event.kind));
-    return Promise.resolve(past.slice(-200));
+    return Promise.resolve(past.slice(-most));
   }
   measuresCsv(): Promise<Blob> {
     return this.reel.measuresCsv();

@@ -6,6 +6,12 @@ export class Refusal extends Error {
   }
 }
 
+export function outageReason(error: unknown): string {
+  return error instanceof Refusal
+    ? error.message
+    : "covey has stopped. Start it again, and open the address that it prints.";
+}
+
 /** The side of the page that a source feeds. */
 export interface Audience {
   /** The field wanted for colouring, or empty; and the agent to explain. */
@@ -14,7 +20,8 @@ export interface Audience {
   showWorld(world: World): void;
   /** `jump` means that the frame does not follow from the last one. */
   showFrame(frame: Frame, jump: boolean): void;
-  showConnection(connected: boolean): void;
+  /** Why no frames come, or empty once they do again. */
+  showOutage(reason: string): void;
 }
 
 /** A running model, a recording or a replay. */
@@ -30,7 +37,8 @@ export interface Source {
   command(command: Command): Promise<number[]>;
   seek?(index: number): void;
   series(): Promise<Series>;
-  events(kinds: string[]): Promise<LogEntry[]>;
+  /** The last `most` events up to the present frame, oldest first. */
+  events(kinds: string[], most: number): Promise<LogEntry[]>;
   measuresCsv(): Promise<Blob>;
 }
 

@@ -1,3 +1,4 @@
+import { MathUtils } from "three";
 import type { Stage } from "./stage";
 
 /** What a tool does with a press on the stage, in pixels. */
@@ -7,6 +8,8 @@ export interface Stroke {
 }
 
 export interface Hand {
+  /** Whether a press takes hold of an agent, and so must last. */
+  readonly holds: boolean;
   /** Gives nothing to leave the press to the camera. */
   press(x: number, y: number): Stroke | undefined;
   click(x: number, y: number): void;
@@ -14,6 +17,7 @@ export interface Hand {
 }
 
 const clickSlack = 5;
+const gripRadius = 9;
 const arrows: Record<string, [number, number] | undefined> = {
   ArrowLeft: [40, 0],
   ArrowRight: [-40, 0],
@@ -27,6 +31,33 @@ export function listenForGestures(stage: Stage, hand: Hand): void {
   const pointers = new Map<number, { x: number; y: number }>();
   let stroke: Stroke | undefined;
   let travelled = 0;
+  /** Where the keyboard holds an agent, in the place of a pointer. */
+  let grip: { x: number; y: number } | undefined;
+
+  const setGrip = (at: typeof grip): void => {
+    grip = at;
+    stage.brush = at && { ...at, radius: gripRadius };
+    stage.invalidate();
+  };
+  const endStroke = (): void => {
+    stroke?.end();
+    stroke = undefined;
+    if (grip) setGrip(undefined);
+  };
+  const useTool = (): void => {
+    if (stroke) return endStroke();
+    const at = (hand.holds && stage.chosenSpot()) || { x: camera.width / 2, y: camera.height / 2 };
+    stroke = hand.press(at.x, at.y);
+    if (!stroke) hand.click(at.x, at.y);
+    else if (hand.holds) setGrip(at);
+    else endStroke();
+  };
+  const moveGrip = (from: { x: number; y: number }, right: number, down: number): void => {
+    const x = MathUtils.clamp(from.x + right, 0, camera.width);
+    const y = MathUtils.clamp(from.y + down, 0, camera.height);
+    setGrip({ x, y });
+    stroke?.move(x, y);
+  };
 
   const moveView = (right: number, down: number, slide: boolean): void => {
     if (camera.solid && !slide) camera.orbit(right, down);
@@ -44,14 +75,14 @@ export function listenForGestures(stage: Stage, hand: Hand): void {
   root.addEventListener("pointerdown", (event) => {
     root.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
-    stroke?.end();
+    endStroke();
     const plain = event.button === 0 && !event.shiftKey && pointers.size === 1;
     stroke = plain ? hand.press(event.offsetX, event.offsetY) : undefined;
     travelled = plain ? 0 : Infinity;
   });
   root.addEventListener("pointermove", (event) => {
     const at = { x: event.offsetX, y: event.offsetY };
-    hand.hover(at);
+    if (!grip) hand.hover(at);
     const last = pointers.get(event.pointerId);
     if (!last) return;
     pointers.set(event.pointerId, at);
@@ -66,12 +97,12 @@ export function listenForGestures(stage: Stage, hand: Hand): void {
   for (const name of ["pointerup", "pointercancel"] as const) {
     root.addEventListener(name, (event) => {
       if (!pointers.delete(event.pointerId)) return;
-      if (stroke) stroke.end();
+      if (stroke) endStroke();
       else if (name === "pointerup" && travelled <= clickSlack) hand.click(event.offsetX, event.offsetY);
-      stroke = undefined;
     });
   }
-  root.addEventListener("pointerleave", () => hand.hover(undefined));
+  root.addEventListener("pointerleave", () => grip ?? hand.hover(undefined));
+  root.addEventListener("blur", endStroke);
   root.addEventListener("contextmenu", (event) => event.preventDefault());
   root.addEventListener("wheel", (event) => {
     event.preventDefault();
@@ -80,15 +111,14 @@ export function listenForGestures(stage: Stage, hand: Hand): void {
   root.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = arrows[event.key];
-    const centre = [camera.width / 2, camera.height / 2] as const;
-    if (arrow) moveView(...arrow, event.shiftKey);
+    // The view goes against an arrow, and a grip with it.
+    if (arrow && grip) moveGrip(grip, -arrow[0] / 2, -arrow[1] / 2);
+    else if (arrow) moveView(...arrow, event.shiftKey);
     else if (event.key === "+" || event.key === "=") zoom(1.25);
     else if (event.key === "-") zoom(0.8);
+    else if (event.key === "Escape" && grip) endStroke();
     else if (event.key !== "Enter") return;
-    else if ((stroke = hand.press(...centre))) {
-      stroke.end();
-      stroke = undefined;
-    } else hand.click(...centre);
+    else if (!event.repeat || !hand.holds) useTool();
     event.preventDefault();
   });
 }

@@ -80,6 +80,12 @@ export class Stage {
     this.snap = true;
   }
 
+  /** The agents of a new run are others, and in a world without edges they are nowhere near the last ones. */
+  beginRun(): void {
+    this.selected = undefined;
+    if (this.following || !this.world.geometry.bounded) this.fit(true);
+  }
+
   setFrame(frame: Frame, theme: Theme, colouring: string): void {
     const before = this.crowd;
     const crowd = (this.crowd = new Crowd(frame, this.world, before));
@@ -138,6 +144,14 @@ export class Stage {
       .map(({ index }) => ({ id: ids[index], species: crowd.speciesOf(index), position: crowd.position(index) }));
   }
 
+  /** Where the chosen agent is drawn, if it is in view. */
+  chosenSpot(): { x: number; y: number } | undefined {
+    const chosen = this.crowd && this.locate(this.selected, this.lag());
+    if (!chosen) return undefined;
+    const { x, y, scale } = this.camera.project(chosen);
+    return scale && x >= 0 && x <= this.camera.width && y >= 0 && y <= this.camera.height ? { x, y } : undefined;
+  }
+
   /** The present view as a PNG. */
   picture(): Promise<Blob> {
     this.paint();
@@ -172,6 +186,8 @@ export class Stage {
 
   /** Says whether the camera is still on its way. */
   private moveCamera(frame: Frame, chosen: Vector3 | undefined): boolean {
+    // A tracker may lose an animal for a few frames, but in a model or after a jump it will not come back.
+    if (this.following && !chosen && (this.snap || !this.world.recordedFrames)) this.fit();
     const now = performance.now();
     const share = this.snap ? 1 : 1 - Math.exp(-Math.min(now - this.lastPaint, 250) / 200);
     [this.lastPaint, this.snap] = [now, false];
