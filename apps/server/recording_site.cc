@@ -102,12 +102,8 @@ void RecordingSite::keep(const Frame& frame, const RecordingInfo& info) {
   columns.pack(snapshot);
   figures.push_back(columns.time);
   figures.insert(figures.end(), columns.counts.begin(), columns.counts.end());
-
-  const detail::FrameMeasures measures{.period = period_};
-  const std::vector<std::string> names = measures.names();
-  const std::vector<double> values = measures.values(frame.positions, frame.velocities);
-  for (const char* name : {"polarization", "milling", "speed"})
-    figures.push_back(values.at(std::ranges::find(names, name) - names.begin()));
+  const auto motion = detail::FrameMeasures{.period = period_}.motion(frame.positions, frame.velocities);
+  figures.insert(figures.end(), {motion.polarization, motion.milling, motion.speed});
   if (series_.wants(frame.number)) series_.add({frame.number, figures});
 }
 

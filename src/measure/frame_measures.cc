@@ -14,16 +14,22 @@ std::vector<std::string> FrameMeasures::names() const {
   return names;
 }
 
-std::vector<double> FrameMeasures::values(std::span<const Vec> positions, std::span<const Vec> velocities) const {
-  const bool several = positions.size() > 1;
+FrameMeasures::Motion FrameMeasures::motion(std::span<const Vec> positions, std::span<const Vec> velocities) const {
   const bool moving = std::ranges::any_of(velocities, [](Vec one) { return is_finite(one) && one != Vec{}; });
+  return {.polarization = moving ? polarization(velocities) : unknown,
+          .milling = moving && positions.size() > 1 ? milling(positions, velocities, period) : unknown,
+          .speed = std::ranges::any_of(velocities, is_finite) ? mean_speed(velocities) : unknown};
+}
+
+std::vector<double> FrameMeasures::values(std::span<const Vec> positions, std::span<const Vec> velocities) const {
+  const Motion group = motion(positions, velocities);
   std::vector<double> values = {
       static_cast<double>(positions.size()),
-      moving ? polarization(velocities) : unknown,
-      moving && several ? milling(positions, velocities, period) : unknown,
-      several ? nearest_distance(positions, period) : unknown,
+      group.polarization,
+      group.milling,
+      positions.size() > 1 ? nearest_distance(positions, period) : unknown,
       positions.empty() ? unknown : extent(positions, period),
-      std::ranges::any_of(velocities, is_finite) ? mean_speed(velocities) : unknown,
+      group.speed,
   };
   if (link_distance) {
     const std::vector<std::size_t> sizes = group_sizes(positions, *link_distance, period);

@@ -11,6 +11,10 @@ namespace covey::detail {
 
 /// The measures of one frame that `covey measure` writes, from `count` on.
 struct FrameMeasures {
+  struct Motion {
+    double polarization = 0, milling = 0, speed = 0;
+  };
+
   Vec period;
   /// Adds the columns `groups` and `largest_group`.
   std::optional<double> link_distance;
@@ -20,6 +24,8 @@ struct FrameMeasures {
   std::vector<std::string> names() const;
   /// NaN for a value that the frame cannot give. There is a velocity for each position, NaN where it is unknown.
   std::vector<double> values(std::span<const Vec> positions, std::span<const Vec> velocities) const;
+  /// The three of those values that come from the velocities, which need no search for neighbours.
+  Motion motion(std::span<const Vec> positions, std::span<const Vec> velocities) const;
 };
 
 }  // namespace covey::detail
