@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(covey VERSION 0.1.0 DESCRIPTION "Flocks, swarms, predators and prey" LANGUAGES CXX)
+project(covey VERSION 0.2.0 DESCRIPTION "Flocks, swarms, predators and prey" LANGUAGES CXX)
 
 option(COVEY_PROGRAM "Build the covey command, with its viewer" ${PROJECT_IS_TOP_LEVEL})
 option(COVEY_PYTHON "Build the Python package; it needs the command" OFF)

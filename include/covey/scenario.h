@@ -48,8 +48,6 @@ struct StateInfo {
 /// An arrow in a species' logic. `from` is a state or a group, or empty for any state; `to` is a state.
 struct Transition {
   std::string from, to, label;
-  /// The event that it waits for, or empty.
-  std::string event;
 };
 
 /// A rule that raises an event in its own agent, or sends one to others.
@@ -75,6 +73,8 @@ struct SpeciesInfo {
   std::vector<FieldInfo> variables;
   /// The formula of `start.position`.
   std::string placement;
+  /// For each of `transitions`, the event that it waits for, or an empty text.
+  std::vector<std::string> awaited_events;
   std::vector<EventSource> event_sources;
 };
 

@@ -74,8 +74,9 @@ SpeciesInfo describe_species(Compiler& compiler, int index) {
                               const FormulaPtr& condition, const std::string& event) {
     if (condition) label += (label.empty() ? "" : " if ") + condition->text;
     const std::string& state = info.states[compiler.state_number(index, to) - model.species[index].first_state].name;
-    if (from.empty()) info.transitions.push_back({"", state, label, event});
-    for (const Name& each : from) info.transitions.push_back({each.text, state, label, event});
+    if (from.empty()) info.transitions.push_back({"", state, label});
+    for (const Name& each : from) info.transitions.push_back({each.text, state, label});
+    info.awaited_events.resize(info.transitions.size(), event);
   };
   for (const RuleSpec& rule : species.rules) {
     const std::string trigger = rule.event ? rule.event->text : "";

@@ -50,9 +50,12 @@ Typed clamped(const Call& call) {
   return typed(least(greatest(x, low), high));
 }
 
+/// The same direction, to the bit, at a length whose products do not underflow.
+Vector not_tiny(const Vector& v) { return v * select(dot(v, v) < 1e-150, 0x1p600, 1); }
+
 Typed angle_between(const Call& call) {
-  const Vector a = call.vector(0);
-  const Vector b = call.vector(1);
+  const Vector a = not_tiny(call.vector(0));
+  const Vector b = not_tiny(call.vector(1));
   const Scalar along = dot(a, b);
   // A zero vector may give minus zero, whose angle is half a turn.
   return typed(apply(Op::atan2, length(cross(a, b)), select(along, along, 0)));

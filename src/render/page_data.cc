@@ -46,9 +46,6 @@ Json geometry_json(const Geometry& geometry) {
 
 Json species_json(const std::vector<SpeciesInfo>& all) {
   const auto dark = tints_of(all, Theme::dark), light = tints_of(all, Theme::light);
-  const auto transition_json = [](const Transition& each) -> Json {
-    return {{"from", each.from}, {"to", each.to}, {"label", each.label}, {"event", each.event}};
-  };
   const auto source_json = [](const EventSource& each) -> Json {
     return {{"event", each.event},
             {"sent", each.sent},
@@ -65,10 +62,15 @@ Json species_json(const std::vector<SpeciesInfo>& all) {
     for (const StateInfo& state : all[index].states) {
       states.push_back({{"name", state.name}, {"groups", state.groups}, {"color", tint(states.size() + 1)}});
     }
+    Json transitions = Json::array();
+    for (const auto& [from, to, label] : all[index].transitions) {
+      const std::string& event = all[index].awaited_events[transitions.size()];
+      transitions.push_back({{"from", from}, {"to", to}, {"label", label}, {"event", event}});
+    }
     list.push_back({{"name", all[index].name},
                     {"color", tint(0)},
                     {"states", states},
-                    {"transitions", list_of(all[index].transitions, transition_json)},
+                    {"transitions", transitions},
                     {"eventSources", list_of(all[index].event_sources, source_json)}});
   }
   return list;

@@ -305,5 +305,10 @@ TEST(Functions, PassANeighbourThroughOnlySoManyAggregates) {
   EXPECT_TRUE(contains(refusal_of(text + "move.speed = 'sum(s, f(distance))'"), "limit of 4"));
 }
 
+TEST(Functions, FindTheAngleBetweenVectorsThatFrictionHasMadeTiny) {
+  const Probe probe{plane + "[species.a]", {{{1e-200, 0}}}};
+  EXPECT_NEAR(probe.number("angle_between(position, rotate(position, 1))"), 1, 1e-15);
+}
+
 }  // namespace
 }  // namespace covey::test

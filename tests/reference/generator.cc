@@ -140,6 +140,7 @@ class Author {
                               "set = { reach = <0~6>, wind = <const_v> }",
                               "set = { tick = <dt> }",
                               "set = { tick = <dt> }",
+                              "hold = { where = 'id % <2:4> == 0' }",
                               "remove = { species = '<species>', where = 'id % <3:7> == 1' }",
                               "change = { where = 'id % 3 == 0', velocity = <const_v>, vars.n0 = 'n1 + 1' }",
                               "change = { species = '<species>', state = 's1', size = <0~1> }"};

@@ -91,10 +91,11 @@ void define_arithmetic(Grammar& grammar, int dimensions) {
   grammar.define("b", {"(<n> < <n>)", "(<n> >= <-1~2>)", "(step % 2 == 0)"},
                  {"(<b> and <b>)", "(<b> or <b>)", "(not <b>)", "(<-2~0> < <n> <= <0~2>)", "(<n> > <n>)"});
   grammar.define("const_v", {dimensions == 2 ? "[<-2~2>, <-2~2>]" : "[<-2~2>, <-2~2>, <-2~2>]"});
-  grammar.define("v", {"<const_v>", "wind"},
-                 {"(<v> + <v>)", "(<v> - <v>)", "(-<v>)", "(<n> * <v>)", "(<v> / (1 + abs(<n>)))", "unit(<v>)",
-                  "limit(<v>, <0~3>)", "(<v> if <b> else <v>)", "blend(<v>, <v>)",
-                  "waypoint(step - 2, <v>, <const_v>, <v>)", "turn_toward(<v>, <v>, <0~2>)"});
+  grammar.define(
+      "v", {"<const_v>", "wind"},
+      {"(<v> + <v>)", "(<v> - <v>)", "(-<v>)", "(<n> * <v>)", "(<v> / (1 + abs(<n>)))", "unit(<v>)",
+       "limit(<v>, <0~3>)", "(<v> if <b> else <v>)", "blend(<v>, <v>)", "waypoint(step - 2, <const_v>, <v>, <const_v>)",
+       "waypoint(step, wind, <v>, wind)", "turn_toward(<v>, <v>, <0~2>)"});
   if (dimensions == 2) {
     grammar.extend("n", {}, {"cross(<v>, <v>)", "cos(angle(<const_v> + <v>))"});
     grammar.extend("v", {}, {"[<n>, <n>]", "rotate(<v>, <n>)", "direction(<n>)"});

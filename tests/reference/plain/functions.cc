@@ -16,7 +16,9 @@ Vec rotated(Vec v, double angle) {
   return {v.x * std::cos(angle) - v.y * std::sin(angle), v.x * std::sin(angle) + v.y * std::cos(angle)};
 }
 
-double angle_between(Vec a, Vec b) { return a == Vec{} || b == Vec{} ? 0 : std::atan2(length(cross(a, b)), dot(a, b)); }
+double angle_between(Vec a, Vec b) {
+  return a == Vec{} || b == Vec{} ? 0 : std::atan2(length(cross(unit(a), unit(b))), dot(unit(a), unit(b)));
+}
 
 std::vector<const Agent*> members(const Moment& moment, int species) {
   std::vector<const Agent*> found;

@@ -62,7 +62,7 @@ std::optional<Value> Evaluator::steering(const std::string& name, const std::vec
     const auto legs = static_cast<double>(args.size() - 2);
     const double index = std::floor(args[0].number());
     const double place =
-        args[1] == args.back() ? index - legs * std::floor(index / legs) : std::clamp(index, 0.0, legs);
+        args[1].vector == args.back().vector ? index - legs * std::floor(index / legs) : std::clamp(index, 0.0, legs);
     return args[1 + static_cast<std::size_t>(place)];
   }
   if (name != "follow_path") return {};

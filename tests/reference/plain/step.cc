@@ -199,10 +199,11 @@ bool move(World& world, const Moment& moment, Agent& agent) {
   const double most_change = own.number(keys.max_speed_change, INFINITY) * world.dt;
   speed = std::clamp(speed, agent.speed - most_change, agent.speed + most_change);
   speed = std::min(std::max(speed, own.number(keys.min_speed, 0)), own.number(keys.max_speed, INFINITY));
-  const Vec path = (heading * speed + (keys.drift ? own(keys.drift).vector : Vec{})) * world.dt;
+  const bool held = world.held.contains(agent.id);
+  const Vec path = held ? Vec{} : (heading * speed + (keys.drift ? own(keys.drift).vector : Vec{})) * world.dt;
   if (!std::isfinite(length(path))) throw RunError("a move is not finite");
 
-  const Journey journey = travel(world.geometry, agent.position, world.blurred(path), heading);
+  const Journey journey = travel(world.geometry, agent.position, world.blurred(path), held ? agent.heading : heading);
   agent.position = path == Vec{} ? agent.position : world.blurred(journey.end, 1e-3 * length(journey.end));
   agent.heading = journey.heading, agent.speed = speed;
   agent.displacement = agent.displacement + journey.travelled;
@@ -379,6 +380,7 @@ void carry_out(World& world, const detail::AtSpec& entry) {
       birth.deliver(world, moment);
     }
   }
+  each_chosen(entry.hold, [&](const detail::EditSpec&, const Evaluator& own) { world.held.insert(own.self->id); });
 }
 
 detail::Node document_of(std::string_view text, const std::vector<Override>& overrides) {
@@ -418,6 +420,7 @@ Values measures_of(const World& world) {
 
 bool advance(World& world) {
   world.events.clear();
+  world.held.clear();
   for (const detail::AtSpec& entry : world.spec->schedule) {
     if (is_due(world, entry)) carry_out(world, entry);
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,7 @@ struct World {
   /// Those that an `[[at]]` entry has set; the others follow their formulas.
   Values parameters;
   Values measures;
+  std::set<Id> held;
   std::vector<Message> arrived, under_way;
   /// Of the last step.
   std::vector<Event> events;
