@@ -14,9 +14,9 @@ dependencies:
   - cairo
   - expat # Without it pkg-config cannot find Cairo.
   - cli11
-  - cpp-httplib
   - fast_float
   - fmt
+  - libboost-headers
   - libhwy
   - nlohmann_json
   - tbb-devel

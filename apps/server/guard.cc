@@ -48,9 +48,11 @@ std::optional<Response> Guard::check(const Request& request) const {
   if (foreign_origin || foreign_fetch) return Response::refusal(403, "requests from other sites are refused");
   if (request.method == "GET") return {};
   if (request.method != "POST") return Response::refusal(405, "only GET and POST are answered");
-  if (same_secret(request.token, token_)) return {};
+  if (has_token(request)) return {};
   return Response::refusal(403, "to change anything, open the whole address that covey printed, with its token");
 }
+
+bool Guard::has_token(const Request& request) const { return same_secret(request.token, token_); }
 
 std::string new_token() {
   std::random_device device("/dev/urandom");

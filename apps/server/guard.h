@@ -16,6 +16,7 @@ class Guard {
 
   /// A refusal, or nothing for a request that may go on. It does not need the body.
   std::optional<Response> check(const Request& request) const;
+  bool has_token(const Request& request) const;
 
  private:
   bool knows(const std::string& host) const;

@@ -11,6 +11,8 @@ namespace covey::server {
 class HttpServer {
  public:
   static constexpr std::size_t most_header_bytes = 32 << 10, most_body_bytes = 8 << 20;
+  /// Past this, each new connection closes that of the watcher who asked longest ago.
+  static constexpr std::size_t most_connections = 4000;
 
   /// Starts to answer, on threads of its own. Port 0 is any free one. Throws `InputError`.
   HttpServer(Site& site, std::string page, const std::string& host, int port);

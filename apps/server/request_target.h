@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "server/site.h"
+
+namespace covey::server {
+
+/// Sets the request's path and query from a target such as `/api/events?kinds=ate%2Csaid`.
+void read_target(std::string_view target, Request& request);
+
+}  // namespace covey::server
