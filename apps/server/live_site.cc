@@ -12,10 +12,7 @@
 
 namespace covey::server {
 
-void LiveSite::start() {
-  patience_ = std::chrono::milliseconds(100);
-  runner_.start();
-}
+void LiveSite::start() { runner_.start(); }
 
 Response LiveSite::route(const Request& request) {
   const std::string& path = request.path;
@@ -44,7 +41,7 @@ Response LiveSite::route(const Request& request) {
 Response LiveSite::frame(const Request& request) {
   const FrameShare::Wish wish{request.text("field"), request.whole("inspect").value_or(nobody)};
   const std::optional<std::int64_t> seen = request.whole("after");
-  if (seen && !runner_.wait_for_change(*seen, patience_)) return {.status = 204};
+  if (seen == runner_.serial()) return {.status = 204};
   return {.type = "application/octet-stream", .body = frames_.frame(wish, seen)};
 }
 

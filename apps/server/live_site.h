@@ -13,7 +13,7 @@ class LiveSite : public Site {
   /// Throws `InputError`.
   explicit LiveSite(Launch launch) : runner_(std::move(launch)), frames_(runner_) {}
 
-  /// Sets the model going. Until then only commands move it on, and no request waits.
+  /// Sets the model going. Until then only commands move it on.
   void start();
 
  private:
@@ -24,8 +24,6 @@ class LiveSite : public Site {
   Runner runner_;
   FrameShare frames_;
   Gallery gallery_;
-  /// How long a request for the next frame waits for one.
-  Clock::duration patience_{};
 };
 
 }  // namespace covey::server

@@ -31,19 +31,7 @@ Runner::~Runner() {
 
 void Runner::start() { thread_ = std::thread(&Runner::keep_stepping, this); }
 
-bool Runner::wait_for_change(std::int64_t seen, Clock::duration patience) {
-  std::unique_lock lock(change_mutex_);
-  return changed_.wait_for(lock, patience, [&] { return serial_ != seen; });
-}
-
-void Runner::publish() {
-  if (serial_ == session_.status().serial) return;
-  {
-    const std::lock_guard lock(change_mutex_);
-    serial_ = session_.status().serial;
-  }
-  changed_.notify_all();
-}
+void Runner::publish() { serial_ = session_.status().serial; }
 
 void Runner::keep_stepping() {
   constexpr auto between_checks = 200ms;

@@ -39,8 +39,6 @@ class Runner {
 
   /// The session's serial, without waiting for a step to end.
   std::int64_t serial() const { return serial_; }
-  /// Says whether the serial differs from `seen`, after waiting up to `patience` for that.
-  bool wait_for_change(std::int64_t seen, Clock::duration patience);
 
  private:
   void keep_stepping();
@@ -55,8 +53,6 @@ class Runner {
   bool stopping_ = false;
 
   std::atomic<std::int64_t> serial_;
-  std::mutex change_mutex_;
-  std::condition_variable changed_;
   std::thread thread_;
 };
 
