@@ -3,7 +3,7 @@ import { element } from "./dom";
 import type { World } from "./protocol";
 import { Live } from "./sources/live";
 import { embeddedReel, Player, servedReel } from "./sources/player";
-import { requestJson, type Source } from "./sources/source";
+import { ownToken, requestJson, type Source } from "./sources/source";
 import "./style/base.css";
 import "./style/stage.css";
 import "./style/panels.css";
@@ -42,9 +42,7 @@ async function connect(): Promise<{ source: Source; world: World }> {
     return { source: new Player(reel), world: reel.world };
   }
   const world = await requestJson<World>("world");
-  // The token is in the part of the address that browsers never send, so no other site learns it.
-  const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
-  return { source: world.live ? new Live(token) : new Player(await servedReel(world)), world };
+  return { source: world.live ? new Live(ownToken()) : new Player(await servedReel(world)), world };
 }
 
 async function main(): Promise<void> {

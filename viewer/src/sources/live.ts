@@ -70,7 +70,7 @@ export class Live implements Source {
       if (this.waiting === entry) this.waiting = undefined;
       return requestJson("command", {
         method: "POST",
-        headers: { "Content-Type": "application/json", "X-Covey-Token": this.token },
+        headers: { "Content-Type": "application/json" },
         body: JSON.stringify(entry.command),
       });
     });

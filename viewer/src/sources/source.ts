@@ -42,8 +42,16 @@ export interface Source {
   measuresCsv(): Promise<Blob>;
 }
 
+/** It is in the part of the address that browsers never send, so no other site learns it. A watcher's is empty. */
+export function ownToken(): string {
+  return new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
+}
+
+/** Every request carries the token, since the server answers the teacher's before the watchers'. */
 export async function request(path: string, options?: RequestInit): Promise<Response> {
-  const response = await fetch(`api/${path}`, options);
+  const headers = new Headers(options?.headers);
+  headers.set("X-Covey-Token", encodeURIComponent(ownToken()));
+  const response = await fetch(`api/${path}`, { ...options, headers });
   if (!response.ok) throw new Refusal((await response.json()) as Problem);
   return response;
 }
