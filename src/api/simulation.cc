@@ -6,6 +6,7 @@
 
 #include "base/formula_error.h"
 #include "base/limits.h"
+#include "base/quota.h"
 #include "engine/fields.h"
 #include "engine/snapshot.h"
 

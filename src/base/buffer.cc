@@ -6,12 +6,16 @@
 #include <cstdlib>
 #include <new>
 
+#include "base/quota.h"
+
 namespace covey::detail {
 
 std::shared_ptr<void> allocate_zeroed(std::size_t bytes) {
   constexpr std::size_t line = 64;
   constexpr std::size_t page = 4096;
   const bool large = bytes >= 16 * page;
+  // Asking costs as much as filling a few pages.
+  if (bytes >= 256 * page && !fits_in_quota(bytes)) throw std::bad_alloc();
   const std::shared_ptr<void> block(std::calloc(bytes + (large ? page : 0) + line, 1), std::free);
   if (!block) throw std::bad_alloc();
   auto* const base = static_cast<char*>(block.get());

@@ -5,16 +5,9 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include <cmath>
-#include <fstream>
 #include <future>
 #include <optional>
-#include <thread>
 #include <vector>
-
-#ifdef __linux__
-#include <sched.h>
-#endif
 
 namespace covey::detail {
 
@@ -64,23 +57,6 @@ void Workers::run(std::size_t tasks, const std::function<void(std::size_t, int)>
     });
   });
 #endif
-}
-
-int usable_processors() {
-  double processors = std::thread::hardware_concurrency();
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) processors = CPU_COUNT(&allowed);
-#endif
-  // oneTBB does not look at quotas. An unlimited one reads as "max" (cgroup 2) or -1 (cgroup 1).
-  double quota = 0;
-  double period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
-  }
-  if (quota > 0 && period > 0) processors = std::min(processors, std::ceil(quota / period));
-  return std::max(static_cast<int>(processors), 1);
 }
 
 }  // namespace covey::detail

@@ -82,7 +82,4 @@ class Workers {
   std::unique_ptr<Arena> arena_;
 };
 
-/// The processors that this process may use, within any container's quota.
-int usable_processors();
-
 }  // namespace covey::detail
