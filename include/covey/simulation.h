@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "covey/event.h"
@@ -163,6 +164,12 @@ class Simulation {
   void write(int species, std::string_view field, std::span<const Id> ids, std::span<const double> values);
   /// Sends an event that the given agents, or all, hear in the next step. Its sender is `nobody`, standing at `from`.
   void send(std::string_view event, const Value& value = {}, std::optional<std::span<const Id>> to = {}, Vec from = {});
+  /// Likewise with a plain number, which may be an id. `Value(0)` cannot name agent 0: it equals `Value{}`, for none.
+  template <class Number>
+  requires std::is_arithmetic_v<Number>
+  void send(std::string_view event, Number value, std::optional<std::span<const Id>> to = {}, Vec from = {}) {
+    send(event, Value(Type::agent, {static_cast<double>(value)}), to, from);
+  }
 
   /// Whether an agent may stand here: inside the world and outside every obstacle.
   bool is_free(Vec position) const;

@@ -86,8 +86,9 @@ void Simulation::send(std::string_view event, const Value& value, std::optional<
     }
     throw InputError(fmt::format("no rule hears the event '{}'.{}", event, detail::hint_among(event, known)));
   }
-  // The default value is the zero of any type.
-  const Value sent = value != Value{} ? value : Value(found->type, {found->type == Type::agent ? -1.0 : 0.0});
+  // The default value is the zero of any type, and a plain 0 will do for a vector.
+  const bool zero = value == Value{} || (found->type == Type::vector && value == Value(Type::agent, {}));
+  const Value sent = zero ? Value(found->type, {found->type == Type::agent ? -1.0 : 0.0}) : value;
   check_value(sent, found->type, scenario_.dimensions(), "the event '" + found->name + "'");
   if (!std::isfinite(dot(from, from))) throw InputError("an event must come from a finite place");
 
