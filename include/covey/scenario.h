@@ -121,6 +121,8 @@ class Scenario {
   void require_used(std::string_view key) const;
   /// A species' states and rules as Mermaid text.
   std::string diagram(int species) const;
+  /// One diagram of all the species that have states or, where none has, of all.
+  std::string diagram() const;
 
  private:
   friend class Simulation;

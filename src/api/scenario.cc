@@ -121,5 +121,6 @@ int Scenario::species_index(std::string_view name) const {
 }
 
 std::string Scenario::diagram(int species) const { return detail::diagram(*model_, model_->checked_species(species)); }
+std::string Scenario::diagram() const { return detail::diagram(*model_); }
 
 }  // namespace covey

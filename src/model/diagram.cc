@@ -2,6 +2,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
+#include <utility>
 
 #include "base/text.h"
 #include "model/parts.h"
@@ -9,19 +11,29 @@
 namespace covey::detail {
 namespace {
 
-/// Spells out the signs that mean something to Mermaid or to the page that shows it.
-std::string escaped(std::string_view text) {
+/// Spells out the signs that mean something to Mermaid, to the Markdown in its labels, or to the page that shows it.
+std::string escaped(std::string text) {
+  std::ranges::replace_if(
+      text, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+  text = printable(text);
+  const auto in_word = [&](std::size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at]));
+  };
   std::string safe;
-  for (const char c : printable(text)) {
-    const bool special = std::string_view("\"#;:<>{}&%`\\[]").find(c) != std::string_view::npos;
-    safe += special ? fmt::format("#{};", static_cast<int>(c)) : std::string(1, c);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    const bool emphasis = c == '_' && !(in_word(at - 1) && in_word(at + 1));
+    const bool list_mark = std::string_view("-+.)").find(c) != text.npos && text.find_first_not_of(" 0123456789") == at;
+    const bool special = std::string_view("\"#;:<>{}&%`\\[]*~$").find(c) != text.npos;
+    safe += special || emphasis || list_mark ? fmt::format("#{};", static_cast<int>(c)) : std::string(1, c);
   }
   return safe;
 }
 
 class Diagram {
  public:
-  explicit Diagram(const SpeciesInfo& species) : species_(species) {}
+  /// `prefix` begins each id, and keeps those of several species apart.
+  Diagram(const SpeciesInfo& species, std::string prefix) : species_(species), prefix_(std::move(prefix)) {}
 
   /// The states and groups that lie directly in `group`, or in none.
   void add_members(const std::string& group, const std::string& indent) {
@@ -30,9 +42,9 @@ class Diagram {
       if (within == state.groups.end() && !group.empty()) continue;
       const std::string& member = within == state.groups.begin() ? state.name : within[-1];
       if (ids_.contains(member)) continue;
-      text += fmt::format("{}state \"{}\" as {}\n", indent, escaped(member), id_of(member));
-      if (member == state.name) continue;
-      text += fmt::format("{}state {} {{\n", indent, id_of(member));
+      const bool is_group = member != state.name;
+      text += fmt::format("{}state \"{}\" as {}{}\n", indent, escaped(member), id_of(member), is_group ? " {" : "");
+      if (!is_group) continue;
       add_members(member, indent + "    ");
       text += indent + "}\n";
     }
@@ -44,20 +56,31 @@ class Diagram {
       text += fmt::format("    state \"any state\" as {}\n", id_of(""));
     }
     const std::string start = id_of(from);
-    text +=
-        fmt::format("    {} --> {}{}\n", start, to.empty() ? start : to, label.empty() ? "" : " : " + escaped(label));
+    if (to.empty() || to == start) return loops_[start].push_back(escaped(label));
+    add_line(start, to, escaped(label));
+  }
+
+  /// Mermaid draws only one loop on a state, so that has a line of text for each rule.
+  void add_loops() {
+    for (const auto& [id, labels] : loops_) add_line(id, id, fmt::format("{}", fmt::join(labels, "<br>")));
   }
 
   /// Users' names may be anything, so Mermaid gets plain ones.
   const std::string& id_of(const std::string& name) {
-    return ids_.try_emplace(name, "s" + std::to_string(ids_.size())).first->second;
+    return ids_.try_emplace(name, prefix_ + std::to_string(ids_.size())).first->second;
   }
 
-  std::string text = "stateDiagram-v2\n";
+  std::string text;
 
  private:
+  void add_line(const std::string& from, const std::string& to, const std::string& label) {
+    text += fmt::format("    {} --> {}{}\n", from, to, label.empty() ? "" : " : " + label);
+  }
+
   const SpeciesInfo& species_;
+  std::string prefix_;
   std::map<std::string, std::string> ids_;
+  std::map<std::string, std::vector<std::string>> loops_;
 };
 
 std::string deeds_of(const Model& model, const RuleSpec& rule) {
@@ -71,13 +94,13 @@ std::string deeds_of(const Model& model, const RuleSpec& rule) {
   return fmt::format("{}", fmt::join(deeds, ", "));
 }
 
-}  // namespace
-
-std::string diagram(const Model& model, int species) {
+std::string states_and_arrows(const Model& model, int species, const std::string& prefix) {
   const SpeciesInfo& info = model.species_info[species];
   const SpeciesSpec& written = model.spec.species[species];
-  Diagram drawn(info);
+  Diagram drawn(info, prefix);
   drawn.add_members("", "    ");
+  // Mermaid puts a state in the box that names it last, so the members must follow the arrows.
+  const std::string members = std::exchange(drawn.text, "");
   const FormulaPtr& first = written.start.state;
   if (!info.states.empty() && (!first || first->expr.kind == Expr::Kind::name)) {
     drawn.text += "    [*] --> " + drawn.id_of(first ? first->expr.text : info.states[0].name) + "\n";
@@ -94,7 +117,31 @@ std::string diagram(const Model& model, int species) {
       drawn.add_arrow(from.text, rule.die ? "[*]" : "", label);
     }
   }
-  return drawn.text;
+  drawn.add_loops();
+  return drawn.text + members;
+}
+
+}  // namespace
+
+std::string diagram(const Model& model, int species) {
+  return "stateDiagram-v2\n" + states_and_arrows(model, species, "s");
+}
+
+std::string diagram(const Model& model) {
+  const std::vector<SpeciesInfo>& all = model.species_info;
+  const bool any_states = std::ranges::any_of(all, [](const SpeciesInfo& one) { return !one.states.empty(); });
+  std::vector<int> shown;
+  for (int species = 0; species < std::ssize(all); ++species) {
+    if (!any_states || !all[species].states.empty()) shown.push_back(species);
+  }
+  if (shown.size() == 1) return diagram(model, shown.front());
+  std::string text = "stateDiagram-v2\n";
+  for (const int species : shown) {
+    const std::string id = fmt::format("species{}", species);
+    text += fmt::format("state \"{}\" as {} {{\n{}}}\n", escaped(all[species].name), id,
+                        states_and_arrows(model, species, id + "s"));
+  }
+  return text;
 }
 
 }  // namespace covey::detail

@@ -40,5 +40,6 @@ void describe(Compiler& compiler);
 /// Warns of states, events, names and planned changes that can have no effect.
 void warn_of_idle_parts(Compiler& compiler);
 std::string diagram(const Model& model, int species);
+std::string diagram(const Model& model);
 
 }  // namespace covey::detail
