@@ -21,6 +21,11 @@ class RecordingSite : public Site {
   RecordingSite(detail::Recording& recording, const std::string& name, Vec period,
                 std::size_t position_limit = most_positions);
 
+  // For pictures and films of it.
+  const detail::Scene& scene() const { return scene_; }
+  std::size_t frame_count() const { return frames_.size(); }
+  const detail::Snapshot& frame(std::size_t place) const { return frames_[place]; }
+
   /// 1 where every frame was kept.
   std::size_t stride() const { return stride_; }
 
