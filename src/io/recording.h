@@ -27,6 +27,8 @@ struct RecordingOptions {
   std::string species;
   /// Further columns of numbers to read where the file has them.
   std::vector<std::string> value_columns;
+
+  friend bool operator==(const RecordingOptions&, const RecordingOptions&) = default;
 };
 
 /// The animals seen at one moment, in order of id.

@@ -51,7 +51,14 @@ int decimals_of(double number) {
   return decimals;
 }
 
+std::string_view without_table(std::string_view key) {
+  constexpr std::string_view table = "parameters.";
+  return key.substr(key.starts_with(table) ? table.size() : 0);
+}
+
 }  // namespace
+
+bool same_key(std::string_view a, std::string_view b) { return without_table(a) == without_table(b); }
 
 std::uint64_t scramble(std::uint64_t number) {
   number += 0x9E3779B97F4A7C15U;

@@ -34,6 +34,9 @@ class Axis {
   int decimals_ = 0;
 };
 
+/// Whether two keys of `--set` or `--vary` name one value, as `noise` and `parameters.noise` do.
+bool same_key(std::string_view a, std::string_view b);
+
 /// Scrambles a number (the output function of SplitMix64, by Steele, Lea and Flood).
 std::uint64_t scramble(std::uint64_t number);
 

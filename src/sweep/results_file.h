@@ -2,12 +2,13 @@
 
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "io/output_file.h"
+#include "io/output_lock.h"
+#include "sweep/record.h"
 #include "sweep/sweep.h"
 
 namespace covey::detail {
@@ -19,15 +20,16 @@ struct Shard {
   bool has(std::int64_t run) const { return run % count == index % count; }
 };
 
-/// A sweep's table as it fills. Beside it, `PATH.sweep` records which sweep it belongs to, and why any runs failed.
+/// A sweep's table as it fills. Beside it stands its `SweepRecord`.
 class ResultsFile {
  public:
   /// Takes up the rows that the file has already, unless `overwrite` is set. Throws `InputError`, and changes nothing,
-  /// if they are not this sweep's.
-  ResultsFile(const Sweep& sweep, std::string path, Shard shard = {}, bool overwrite = false);
-  ~ResultsFile();
+  /// if they are not this sweep's. To find that out it may do some runs again, with the `threads` and `simd` of
+  /// `options`.
+  ResultsFile(const Sweep& sweep, std::string path, Shard shard = {}, bool overwrite = false,
+              const Options& options = {});
 
-  static std::string record_path(const std::string& path) { return path + ".sweep"; }
+  static std::string record_path(const std::string& path) { return SweepRecord::path_beside(path); }
 
   /// By run, each with its line end.
   const std::map<std::int64_t, std::string>& rows() const { return rows_; }
@@ -39,18 +41,22 @@ class ResultsFile {
   void close();
 
  private:
-  class Lock;
+  struct RowPlace {
+    std::int64_t run = 0, line = 0;
+  };
+  /// The stretches of a file that may each have come from another shard.
+  using Parts = std::vector<std::vector<RowPlace>>;
 
-  std::uint64_t take_up(const std::string& record);
-  void take_row(std::string_view row, std::int64_t line);
-  void check_record(const std::string& record) const;
-  void check_by_running() const;
+  std::uint64_t take_up(const SweepRecord& record, const Options& options);
+  /// Returns the row's run.
+  std::int64_t take_row(std::string_view row, std::int64_t line);
+  void check_by_running(const Parts& parts, const Options& options) const;
   [[noreturn]] void refuse(std::int64_t line, const std::string& why) const;
 
   const Sweep& sweep_;
   std::string path_;
   Shard shard_;
-  std::unique_ptr<Lock> lock_;
+  std::optional<OutputLock> lock_;
   std::optional<OutputFile> table_, record_;
   std::map<std::int64_t, std::string> rows_;
   std::vector<std::int64_t> missing_;

@@ -12,6 +12,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/sum.h"
 #include "base/text.h"
 #include "io/column_name.h"
@@ -101,11 +102,6 @@ std::string digest(const std::vector<NewAgent>& agents) {
   return chain;
 }
 
-std::string_view without_table(std::string_view key) {
-  constexpr std::string_view table = "parameters.";
-  return key.substr(key.starts_with(table) ? table.size() : 0);
-}
-
 }  // namespace
 
 struct Sweep::Compiled {
@@ -120,6 +116,9 @@ Sweep::Sweep(Scenario scenario, SweepSettings settings, const Options& options)
   if (settings_.replicates < 1 || settings_.samples < 0 || settings_.steps.value_or(0) < 0) {
     throw InputError("a sweep needs 1 or more replicates, and no negative number of samples or steps");
   }
+  if (settings_.steps > limits::steps) {
+    throw InputError(fmt::format("a run can take up to the limit of {} steps", limits::steps));
+  }
   if (settings_.average_last < 0 || settings_.average_last > longest_window) {
     throw InputError(fmt::format("--average-last can be from 0 to the limit of {} steps", longest_window));
   }
@@ -128,8 +127,8 @@ Sweep::Sweep(Scenario scenario, SweepSettings settings, const Options& options)
     if (axis.key() == "run.seed")
       throw InputError("--vary run.seed: use --replicates, which gives each run its own seed");
     if (axis.key() == "run.steps" && settings_.steps) throw InputError("--steps would undo --vary run.steps");
-    const auto same_key = [&](const Axis& other) { return without_table(other.key()) == without_table(axis.key()); };
-    if (std::ranges::any_of(axes_, same_key)) throw InputError(fmt::format("--vary names '{}' twice", axis.key()));
+    const auto has_its_key = [&](const Axis& other) { return same_key(other.key(), axis.key()); };
+    if (std::ranges::any_of(axes_, has_its_key)) throw InputError(fmt::format("--vary names '{}' twice", axis.key()));
     if (axis.sampled() && settings_.samples == 0) {
       throw InputError(fmt::format("--vary {0}: add a step ({0}:STEP), or --samples N for a Latin hypercube", text));
     }
@@ -199,6 +198,17 @@ SweepRun Sweep::run(std::int64_t index) const {
     ++axis;
   }
   return run;
+}
+
+std::vector<std::string> Sweep::warnings() const {
+  std::vector<std::string> messages;
+  for (const Override& change : scenario_.overrides()) {
+    if (std::ranges::any_of(axes_, [&](const Axis& axis) { return same_key(axis.key(), change.key); })) {
+      messages.push_back(printable(
+          fmt::format("--set {}={} has no effect, since --vary gives that key its values", change.key, change.value)));
+    }
+  }
+  return messages;
 }
 
 std::string Sweep::header() const {

@@ -52,6 +52,8 @@ class Sweep {
 
   std::int64_t size() const { return size_; }
   SweepRun run(std::int64_t index) const;
+  /// Complete messages about settings that are probably a slip, besides the scenario's own.
+  std::vector<std::string> warnings() const;
   /// The table's first line, with its line end.
   std::string header() const;
   /// Does a run with the `threads` and `simd` of `options`. A run that fails gives a row that says so.

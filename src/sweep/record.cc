@@ -1,0 +1,97 @@
+#include "sweep/record.h"
+
+#include <fmt/format.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <fstream>
+
+#include "base/text.h"
+
+namespace covey::detail {
+namespace {
+
+bool file_starts_with(const std::filesystem::path& path, const std::string& wanted) {
+  std::error_code ignored;
+  std::string start(wanted.size(), '\0');
+  return std::filesystem::is_regular_file(path, ignored) &&
+         std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) && start == wanted;
+}
+
+}  // namespace
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size()) + 1);
+  text.remove_prefix(line.size());
+  return line;
+}
+
+std::int64_t run_of_row(std::string_view row) {
+  std::int64_t run = -1;
+  std::from_chars(row.data(), row.data() + row.size(), run);
+  return run;
+}
+
+std::string SweepRecord::checksum_line(std::string_view table) {
+  return fmt::format("checksum {:016x}\n", XXH3_64bits(table.data(), table.size()));
+}
+
+SweepRecord SweepRecord::read_beside(const std::string& table) {
+  SweepRecord record;
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path_beside(table), ignored)) return record;
+  record.text_ = read_file(path_beside(table), largest_file);
+  if (const std::size_t end = record.text_.rfind("\nchecksum "); end != std::string::npos) {
+    record.checksum_line_ = record.text_.substr(end + 1);
+    record.text_.resize(end + 1);
+  }
+  return record;
+}
+
+std::optional<std::string> SweepRecord::difference_from(const Sweep& sweep) const {
+  const std::string identity = sweep.identity();
+  std::string_view ours = identity, theirs = text_;
+  // The first line names the release.
+  take_line(ours);
+  take_line(theirs);
+  while (!ours.empty() && !ours.starts_with(theirs)) {
+    const std::string_view wanted = take_line(ours), found = take_line(theirs);
+    if (found == wanted) continue;
+    if (wanted.starts_with("scenario")) return "another scenario, or another --set";
+    return fmt::format("'{}', not '{}'", found.substr(0, std::min<std::size_t>(found.find('\n'), 200)),
+                       wanted.substr(0, wanted.size() - 1));
+  }
+  return std::nullopt;
+}
+
+RowOrigins trace_rows(const Sweep& sweep, const std::string& table, const std::map<std::int64_t, std::string>& rows) {
+  const std::filesystem::path own = std::filesystem::absolute(table);
+  const std::string header = sweep.header();
+  RowOrigins origins;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(own.parent_path(), ignored)) {
+    const std::filesystem::path part = std::filesystem::path(entry.path()).replace_extension();
+    if (entry.path() != SweepRecord::path_beside(part) || part.filename() == own.filename()) continue;
+    if (!file_starts_with(entry.path(), "covey ") || !file_starts_with(part, header)) continue;
+
+    const SweepRecord record = SweepRecord::read_beside(part);
+    const std::string bytes = read_file(part, SweepRecord::largest_file);
+    const std::optional<std::string> difference = record.difference_from(sweep);
+    const bool vouches = record.is_of(sweep) && record.is_checksum_of(bytes);
+    for (std::string_view rest = bytes; !rest.empty();) {
+      const std::string_view row = take_line(rest);
+      const auto same = rows.find(run_of_row(row));
+      if (same == rows.end() || same->second != row) continue;
+      if (vouches) origins.vouched_for.insert(same->first);
+      if (difference) {
+        origins.doubted[same->first] = fmt::format("{} was made with {}", part.filename().string(), *difference);
+      }
+    }
+  }
+  return origins;
+}
+
+}  // namespace covey::detail

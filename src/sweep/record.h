@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "sweep/sweep.h"
+
+namespace covey::detail {
+
+/// The file `PATH.sweep` beside a table. It holds `Sweep::identity()`, the cause of each failure, and, from when the
+/// table is closed until it is opened again, a last line with its checksum.
+class SweepRecord {
+ public:
+  static constexpr std::size_t largest_file = std::size_t{16} << 30U;
+
+  static std::string path_beside(const std::string& table) { return table + ".sweep"; }
+  static std::string checksum_line(std::string_view table);
+
+  SweepRecord() = default;
+  /// Empty where the table has no record. Throws `InputError`.
+  static SweepRecord read_beside(const std::string& table);
+
+  /// Without the checksum.
+  const std::string& text() const { return text_; }
+  bool has_checksum() const { return !checksum_line_.empty(); }
+  bool is_checksum_of(std::string_view table) const { return checksum_line_ == checksum_line(table); }
+  /// Whether it was made by this sweep, in this release.
+  bool is_of(const Sweep& sweep) const { return text_.starts_with(sweep.identity()); }
+  /// What else it was made with, such as `another scenario, or another --set`. The release does not count, nor does
+  /// what is missing from a record that was cut short.
+  std::optional<std::string> difference_from(const Sweep& sweep) const;
+
+ private:
+  std::string text_, checksum_line_;
+};
+
+/// What the tables and records in a folder say about the rows of a table that may have been joined from them.
+struct RowOrigins {
+  /// Runs whose row stands in an unchanged table of this sweep.
+  std::set<std::int64_t> vouched_for;
+  /// Runs whose row stands in a table of another sweep, with a sentence that says which and how it differs.
+  std::map<std::int64_t, std::string> doubted;
+};
+
+/// Looks at the other tables in the folder of `table`. `rows` are by run, each with its line end.
+RowOrigins trace_rows(const Sweep& sweep, const std::string& table, const std::map<std::int64_t, std::string>& rows);
+
+/// Takes the first line, with its end, off the text.
+std::string_view take_line(std::string_view& text);
+/// The number that a row begins with, or -1.
+std::int64_t run_of_row(std::string_view row);
+
+}  // namespace covey::detail
