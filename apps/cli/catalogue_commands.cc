@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/scenario_options.h"
 #include "cli/terminal.h"
+#include "cli/warnings.h"
 
 namespace covey::cli {
 namespace {
@@ -62,28 +63,21 @@ class Check : public Command {
     const Scenario scenario = options_.load();
     // Counts, radii and starting places are formulas, so some mistakes show only when the agents are placed.
     const Simulation simulation = options_.begin(scenario);
-    for (const std::string& warning : scenario.warnings()) note("warning: " + warning);
-    print(diagram_ || !species_.empty() ? diagrams(scenario) : verdict(simulation));
+    const std::vector<std::string> warnings = options_.warnings(scenario);
+    warn(warnings);
+    print(diagram_ || !species_.empty() ? diagram(scenario) : verdict(simulation, warnings.size()));
     return Status::done;
   }
 
-  std::string diagrams(const Scenario& scenario) const {
-    if (!species_.empty()) return scenario.diagram(scenario.species_index(species_));
-    const std::vector<SpeciesInfo>& all = scenario.species();
-    const bool any_states = std::ranges::any_of(all, [](const SpeciesInfo& one) { return !one.states.empty(); });
-    std::vector<std::string> texts;
-    for (int species = 0; species < std::ssize(all); ++species) {
-      if (!any_states || !all[species].states.empty()) texts.push_back(scenario.diagram(species));
-    }
-    return fmt::format("{}", fmt::join(texts, "\n"));
+  std::string diagram(const Scenario& scenario) const {
+    return species_.empty() ? scenario.diagram() : scenario.diagram(scenario.species_index(species_));
   }
 
-  static std::string verdict(const Simulation& simulation) {
+  static std::string verdict(const Simulation& simulation, std::size_t warnings) {
     const Scenario& scenario = simulation.scenario();
     const auto counted = [](std::size_t count, std::string_view noun) {
       return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
     };
-    const std::size_t warnings = scenario.warnings().size();
     return fmt::format("{} is valid: {} of {} species, {}.\n", detail::printable(scenario.name()),
                        counted(simulation.count(), "agent"), scenario.species().size(),
                        warnings == 0 ? "no warnings" : counted(warnings, "warning"));

@@ -11,8 +11,9 @@
 #include "cli/interrupt.h"
 #include "cli/recording_flags.h"
 #include "cli/terminal.h"
+#include "cli/warnings.h"
 #include "covey/measure.h"
-#include "io/output_file.h"
+#include "io/output_lock.h"
 #include "io/quote.h"
 #include "io/staged_file.h"
 #include "measure/frame_measures.h"
@@ -168,15 +169,19 @@ class MeasureCommand : public Command {
     if (pairs_.empty() && (reach_ || bins_)) throw InputError("--reach and --bins need --pairs FILE");
     if (msd_.empty() && lags_) throw InputError("--lags needs --msd FILE");
     if (!plot_.empty()) detail::check_plot_name(plot_);
+  }
+
+  detail::OutputLocks claim_outputs() const {
     std::vector<detail::NamedPath> inputs;
     for (const std::string& path : paths_) inputs.push_back({"the recording", path});
     const std::vector<detail::NamedPath> outputs = {
         {"--out", out_}, {"--pairs", pairs_}, {"--msd", msd_}, {"--tracks", tracks_}, {"--plot", plot_}};
-    detail::check_outputs(outputs, inputs);
+    return detail::claim_outputs(outputs, inputs);
   }
 
   Status run() override {
     check_flags();
+    const detail::OutputLocks locks = claim_outputs();
     detail::Recording recording(paths_, recording_);
     const RecordingInfo& info = recording.info();
     tell_notes(info.notes);
@@ -207,7 +212,7 @@ class MeasureCommand : public Command {
     if (pairs) detail::replace_file(pairs_, pairs_table(*pairs));
     if (displacement) detail::replace_file(msd_, displacement_table(*displacement, info));
     if (!plot_.empty())
-      detail::write_figure(table.figure(paths_.front() + (paths_.size() > 1 ? " and others" : "")), plot_);
+      write_plot(table.figure(paths_.front() + (paths_.size() > 1 ? " and others" : "")), plot_, quiet_);
     if (!quiet_) summarise(table, pairs);
     return Status::done;
   }

@@ -1,13 +1,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/recording_source.h"
+#include "cli/render_recording.h"
 #include "cli/render_targets.h"
 #include "cli/run_loop.h"
 #include "cli/scenario_options.h"
 #include "cli/terminal.h"
+#include "cli/warnings.h"
+#include "io/extension.h"
+#include "io/output_lock.h"
 
 namespace covey::cli {
 namespace {
@@ -31,11 +37,12 @@ class Render : public Command {
             "covey render food-chain --steps 300 --out flock.png\n"
             "covey render vicsek --theme light --size 2000x2000 --out figure.svg\n"
             "covey render couzin --from 500 --steps 1000 --out mill.mp4\n"
-            "covey render pond --out pond.html"};
+            "covey render pond --out pond.html\n"
+            "covey render tracks.csv.gz --out tracks.mp4"};
   }
 
   void declare(Flags& flags) override {
-    scenario_.declare(flags);
+    scenario_.declare_with_recordings(flags);
     flags.text("--out", "FILE", render_.path, "The last step as .png or .svg, or the run as .gif, .mp4 or .html")
         .required = true;
     flags.add({"--size", "WxH", "In pixels (default: to suit the world)",
@@ -52,20 +59,40 @@ class Render : public Command {
   }
 
   Status run() override {
-    check_render_format(render_.path);
+    check_render_format(render_);
     output_.check_flags();
+    render_.style.trails = !no_trails_;
+    render_.style.caption = !no_caption_;
+    render_.quiet = output_.quiet;
+    if (output_.every_given) render_.every = output_.outputs.every;
+    if (!output_.quiet) warn_of_idle_flags();
+    return names_recording(scenario_) ? draw_recording() : draw_run();
+  }
+
+  void warn_of_idle_flags() const {
+    const bool picture = is_picture(render_.path);
+    if (picture) output_.warn_of_idle_every();
+    if (picture && render_.first_step > 0) warn({"--from has no effect on a picture, which shows the last step"});
+    if ((picture || detail::extension_of(render_.path) == ".html") && render_.frames_per_second) {
+      warn({"--frame-rate has no effect, except on a .gif or .mp4 film"});
+    }
+  }
+
+  Status draw_run() {
     const Scenario scenario = scenario_.load();
     std::vector<detail::NamedPath> outputs = output_.paths();
     outputs.push_back({"--out", render_.path});
-    detail::check_outputs(outputs, scenario_.inputs());
+    const detail::OutputLocks locks = detail::claim_outputs(outputs, scenario_.inputs());
     Simulation simulation = scenario_.begin(scenario);
-    if (!output_.quiet) {
-      for (const std::string& warning : scenario.warnings()) note("warning: " + warning);
+    if (!output_.quiet) warn(scenario_.warnings(scenario));
+    render_.last_step = scenario_.last_step(simulation);
+    if (render_.first_step > render_.last_step) {
+      throw InputError(fmt::format("--from {} is after the last step, {}", render_.first_step, render_.last_step));
     }
 
-    const std::unique_ptr<RenderTarget> target = make_render_target(simulation, options_for(simulation));
+    const std::unique_ptr<RenderTarget> target = make_render_target(simulation, render_);
     const Status status = run_to_end(simulation, output_,
-                                     {.last_step = scenario_.last_step(simulation),
+                                     {.last_step = render_.last_step,
                                       .observe = std::bind_front(&RenderTarget::observe, target.get()),
                                       .events_observed = target->events_wanted(),
                                       .narrate = false});
@@ -75,16 +102,20 @@ class Render : public Command {
     return status;
   }
 
-  RenderOptions options_for(const Simulation& simulation) const {
-    RenderOptions options = render_;
-    options.style.trails = !no_trails_;
-    options.style.caption = !no_caption_;
-    options.last_step = scenario_.last_step(simulation);
-    if (output_.every_given) options.every = output_.outputs.every;
-    if (options.first_step > options.last_step) {
-      throw InputError(fmt::format("--from {} is after the last step, {}", options.first_step, options.last_step));
+  Status draw_recording() {
+    for (const detail::NamedPath& output : output_.paths()) {
+      if (!output.path.empty()) throw InputError(output.role + " is for scenarios; see 'covey measure --help'");
     }
-    return options;
+    std::vector<detail::NamedPath> inputs{{"the recording", scenario_.scenario}};
+    for (const std::string& path : scenario_.more_files) inputs.push_back({"the recording", path});
+    const detail::OutputLocks locks =
+        detail::claim_outputs(std::vector<detail::NamedPath>{{"--out", render_.path}}, inputs);
+    // A recording may number its frames from below zero.
+    if (render_.first_step == 0) render_.first_step = std::numeric_limits<std::int64_t>::min();
+    render_.last_step = scenario_.steps.value_or(std::numeric_limits<std::int64_t>::max());
+    const Status status = render_recording(*read_recording(scenario_), render_);
+    if (!output_.quiet) note(fmt::format("Wrote {}, to frame {}.", detail::printable(render_.path), render_.last_step));
+    return status;
   }
 
   ScenarioOptions scenario_;

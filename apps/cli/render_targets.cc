@@ -1,14 +1,17 @@
 #include "cli/render_targets.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
 #include "base/text.h"
+#include "cli/warnings.h"
 #include "io/extension.h"
 #include "io/output_file.h"
-#include "render/film.h"
+#include "render/forecast.h"
 #include "render/replay.h"
 
 namespace covey::cli {
@@ -49,10 +52,7 @@ class Picture : public RenderTarget {
   void observe(const Simulation& simulation, std::span<const Event> /*events*/) override {
     easel_.pass(simulation, options_.last_step);
   }
-  void finish(const Simulation& simulation) override {
-    detail::Painter& painter = easel_.at(simulation);
-    detail::replace_file(options_.path, detail::extension_of(options_.path) == ".svg" ? painter.svg() : painter.png());
-  }
+  void finish(const Simulation& simulation) override { write_picture(easel_.at(simulation), options_.path); }
 
  private:
   RenderOptions options_;
@@ -78,10 +78,8 @@ class Schedule {
 
 class FilmTarget : public RenderTarget {
  public:
-  FilmTarget(const detail::Scene& scene, const RenderOptions& options, detail::Film::Format format)
-      : easel_(scene, options),
-        schedule_(options.first_step, *options.every),
-        film_(options.path, format, options.style.size, *options.frames_per_second) {}
+  FilmTarget(const detail::Scene& scene, const RenderOptions& options)
+      : easel_(scene, options), schedule_(options.first_step, *options.every), film_(open_film(options)) {}
 
   void observe(const Simulation& simulation, std::span<const Event> /*events*/) override { shoot(simulation, false); }
   void finish(const Simulation& simulation) override {
@@ -132,32 +130,81 @@ void plan_film(RenderOptions& options, double pace, bool gif) {
   if (!options.frames_per_second) options.frames_per_second = static_cast<int>(std::min(usual_rate, pace));
 }
 
+void warn_of_caption(const detail::Scene& scene) {
+  std::string legend = scene.colouring;
+  for (const SpeciesInfo& species : scene.species) {
+    legend += species.name;
+    for (const StateInfo& state : species.states) legend += state.name;
+  }
+  warn_of_missing_glyphs(scene.title, true);
+  warn_of_missing_glyphs(legend);
+}
+
+/// Throws `InputError` if the last step is sure to have too many agents. Gives a warning if it may, or else nothing.
+std::string forecast_svg(const Simulation& simulation) {
+  const std::string excess = detail::Painter::svg_excess(simulation.count());
+  if (excess.empty()) return "";
+  if (!detail::can_lose_agents(simulation.scenario())) throw InputError(excess);
+  return "unless the run loses agents, it will fail: " + excess;
+}
+
 }  // namespace
 
-void check_render_format(const std::string& path) {
-  for (const char* known : {".png", ".svg", ".gif", ".mp4", ".html"}) {
-    if (detail::extension_of(path) == known) return;
+void check_render_format(const RenderOptions& options) {
+  const std::string format = detail::extension_of(options.path);
+  if (!is_picture(options.path) && format != ".gif" && format != ".mp4" && format != ".html") {
+    throw InputError("--out must end in .png, .svg, .gif, .mp4 or .html, which '" + detail::printable(options.path) +
+                     "' does not");
   }
-  throw InputError("--out must end in .png, .svg, .gif, .mp4 or .html, which '" + detail::printable(path) +
-                   "' does not");
+  if (format == ".gif" && options.frames_per_second > detail::Film::fastest_gif) {
+    throw InputError(
+        fmt::format("a GIF plays at most {} frames a second. For a faster film raise --every, or write an "
+                    ".mp4.",
+                    detail::Film::fastest_gif));
+  }
+}
+
+bool is_picture(const std::string& path) {
+  return detail::extension_of(path) == ".png" || detail::extension_of(path) == ".svg";
+}
+
+void choose_defaults(RenderOptions& options, const detail::Scene& scene, std::size_t agents) {
+  const std::string format = detail::extension_of(options.path);
+  detail::PictureSize& size = options.style.size;
+  if (size.width == 0) size = detail::size_for(scene.geometry, format == ".gif" ? 720 : format == ".mp4" ? 1280 : 1600);
+  if (format == ".html") {
+    if (!options.every) options.every = detail::Replay::usual_interval(agents, options.last_step - options.first_step);
+    return;
+  }
+  if (!is_picture(options.path)) plan_film(options, scene.tempo.pace, format == ".gif");
+  if (options.style.caption && !options.quiet) warn_of_caption(scene);
+}
+
+void write_picture(detail::Painter& painter, const std::string& path) {
+  detail::replace_file(path, detail::extension_of(path) == ".svg" ? painter.svg() : painter.png());
+}
+
+detail::Film open_film(const RenderOptions& options) {
+  using enum detail::Film::Format;
+  return {options.path, detail::extension_of(options.path) == ".gif" ? gif : mp4, options.style.size,
+          options.frames_per_second.value()};
 }
 
 std::unique_ptr<RenderTarget> make_render_target(const Simulation& simulation, RenderOptions options) {
   const std::string format = detail::extension_of(options.path);
   detail::Scene scene = detail::scene_of(simulation);
   scene.colour_by(options.colouring);
-  detail::PictureSize& size = options.style.size;
-  if (size.width == 0) size = detail::size_for(scene.geometry, format == ".gif" ? 720 : format == ".mp4" ? 1280 : 1600);
+  choose_defaults(options, scene, simulation.count());
 
-  if (format == ".png" || format == ".svg") return std::make_unique<Picture>(scene, options);
-  if (format == ".html") {
-    if (!options.every)
-      options.every = detail::Replay::usual_interval(simulation, options.last_step - options.first_step);
-    return std::make_unique<ReplayTarget>(scene, simulation.scenario(), options);
-  }
-  plan_film(options, scene.tempo.pace, format == ".gif");
-  return std::make_unique<FilmTarget>(scene, options,
-                                      format == ".gif" ? detail::Film::Format::gif : detail::Film::Format::mp4);
+  const std::int64_t frames = detail::frames_in(options.last_step - options.first_step, options.every.value_or(1));
+  const std::string doubt = format == ".svg"    ? forecast_svg(simulation)
+                            : format == ".html" ? detail::Replay::forecast(simulation, frames)
+                                                : "";
+  if (!doubt.empty() && !options.quiet) warn({doubt});
+
+  if (is_picture(options.path)) return std::make_unique<Picture>(scene, options);
+  if (format == ".html") return std::make_unique<ReplayTarget>(scene, simulation.scenario(), options);
+  return std::make_unique<FilmTarget>(scene, options);
 }
 
 }  // namespace covey::cli

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include "base/limits.h"
 #include "cli/commands.h"
 #include "cli/run_loop.h"
 #include "cli/scenario_options.h"
+#include "io/output_lock.h"
 #include "io/resume_outputs.h"
 
 namespace covey::cli {
@@ -18,7 +20,8 @@ class Resume : public Command {
   void declare(Flags& flags) override {
     flags.argument("CHECKPOINT", path_,
                    "A file from --checkpoint. The run's files are carried on unless others are named");
-    flags.whole("--steps", "N", steps_, "Stop at step N, counted from step 0 (default: where the run was to stop)");
+    flags.whole("--steps", "N", steps_, "Stop at step N, counted from step 0 (default: where the run was to stop)", 0,
+                detail::limits::steps);
     machine_.declare_machine(flags);
     output_.declare(flags);
   }
@@ -34,6 +37,8 @@ class Resume : public Command {
                       simulation.steps_done(), last_step, simulation.steps_done() + last_step));
     }
     adopt_settings(checkpoint, simulation.scenario());
+    const detail::OutputLocks locks = claim_outputs();
+    output_.warn_of_idle_every();
     return run_to_end(
         simulation, output_,
         {.last_step = last_step, .origin = fmt::format("from step {} of {}", simulation.steps_done(), path_)});
@@ -50,11 +55,13 @@ class Resume : public Command {
     outputs = detail::resume_outputs(outputs, checkpoint, scenario);
     if (!variables_given && outputs.files[detail::RunOutputs::tracks].path.empty()) outputs.variables.clear();
     output_.check_flags();
+  }
 
+  detail::OutputLocks claim_outputs() const {
     std::vector<detail::NamedPath> paths = output_.paths();
-    detail::check_outputs(paths, {});
     std::erase_if(paths, [](const detail::NamedPath& file) { return file.role == "--checkpoint"; });
     detail::check_outputs(paths, std::vector<detail::NamedPath>{{"the checkpoint", path_}});
+    return detail::claim_outputs(output_.paths(), {});
   }
 
   std::string path_;

@@ -1,7 +1,8 @@
 #include "cli/commands.h"
 #include "cli/run_loop.h"
 #include "cli/scenario_options.h"
-#include "cli/terminal.h"
+#include "cli/warnings.h"
+#include "io/output_lock.h"
 #include "plot/time_plot.h"
 
 namespace covey::cli {
@@ -28,11 +29,10 @@ class Run : public Command {
     if (!plot_.empty()) detail::check_plot_name(plot_);
     std::vector<detail::NamedPath> outputs = output_.paths();
     outputs.push_back({"--plot", plot_});
-    detail::check_outputs(outputs, scenario_.inputs());
+    const detail::OutputLocks locks = detail::claim_outputs(outputs, scenario_.inputs());
     Simulation simulation = scenario_.begin(scenario);
-    if (!output_.quiet) {
-      for (const std::string& warning : scenario.warnings()) note("warning: " + warning);
-    }
+    if (!output_.quiet) warn(scenario_.warnings(scenario));
+    output_.warn_of_idle_every();
     const std::string origin = scenario_.start.empty() ? "" : "from " + scenario_.start;
     RunPlan plan{.last_step = scenario_.last_step(simulation), .origin = origin};
     if (plot_.empty()) return run_to_end(simulation, output_, plan);
@@ -40,7 +40,7 @@ class Run : public Command {
     detail::RunPlot plot(scenario);
     plan.observe = [&](const Simulation& now, std::span<const Event> /*events*/) { plot.record(now); };
     const Status status = run_to_end(simulation, output_, plan);
-    detail::write_figure(plot.figure(), plot_);
+    write_plot(plot.figure(), plot_, output_.quiet);
     return status;
   }
 

@@ -11,6 +11,7 @@
 #include "cli/narrator.h"
 #include "cli/report.h"
 #include "cli/terminal.h"
+#include "cli/warnings.h"
 
 namespace covey::cli {
 namespace {
@@ -183,6 +184,13 @@ void OutputOptions::check_flags() const {
   if (!outputs.variables.empty() && outputs.files[RunOutputs::tracks].path.empty()) {
     throw InputError("--vars needs --tracks FILE");
   }
+}
+
+void OutputOptions::warn_of_idle_every() const {
+  const auto writes = [&](RunOutputs::Kind kind) { return !outputs.files[kind].path.empty(); };
+  if (quiet || !every_given || writes(RunOutputs::tracks) || writes(RunOutputs::measures)) return;
+  warn({std::string("--every has no effect without --tracks or --measures") +
+        (checkpoint.empty() ? "" : ". Did you mean --checkpoint-every?")});
 }
 
 Status run_to_end(Simulation& simulation, const OutputOptions& options, const RunPlan& plan) {

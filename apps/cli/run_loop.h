@@ -29,6 +29,8 @@ struct OutputOptions {
   std::vector<detail::NamedPath> paths() const;
   /// Throws `InputError` for a flag that has no output to act on.
   void check_flags() const;
+  /// Warns if --every was given and neither tracks nor measures are written.
+  void warn_of_idle_every() const;
 };
 
 struct RunPlan {

@@ -1,8 +1,14 @@
 #include "cli/scenario_options.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <filesystem>
 
+#include "base/limits.h"
+#include "base/text.h"
 #include "cli/recording_flags.h"
+#include "sweep/axis.h"
 
 namespace covey::cli {
 namespace {
@@ -26,13 +32,32 @@ Override parse_override(const std::string& text) {
 
 void ScenarioOptions::declare(Flags& flags) {
   declare_scenario(flags);
-  flags.whole("--steps", "N", steps, "Stop after N steps (default: the scenario's run.steps)");
+  flags.whole("--steps", "N", steps, "Stop after N steps (default: the scenario's run.steps)", 0,
+              detail::limits::steps);
   flags.whole("--seed", "S", seed, "The seed of all chance (default: the scenario's run.seed)");
   flags.text("--start", "FILE", start,
              "Take the agents from a CSV file, or from the last step of tracks or a recording");
   flags.whole("--start-frame", "N", start_options.frame, "Take that step or frame instead of the last");
   declare_common_recording_flags(flags, start_options.recording);
   declare_machine(flags);
+}
+
+void ScenarioOptions::declare_with_recordings(Flags& flags) {
+  Flags own;
+  declare(own);
+  declare_recording_flags(own, start_options.recording);
+  flags.add({.name = "SCENARIO",
+             .help = "A TOML file, or a name from 'covey list'; or the files of a recording, as for 'covey measure'",
+             .take =
+                 [this](const std::string& path) {
+                   if (path.empty()) throw InputError("the value is empty");
+                   (scenario.empty() ? scenario : more_files.emplace_back()) = path;
+                 },
+             .required = true,
+             .repeated = true});
+  for (const Flag& flag : own.all()) {
+    if (std::ranges::count(flags.all(), flag.name, &Flag::name) == 0) flags.add(flag);
+  }
 }
 
 void ScenarioOptions::declare_scenario(Flags& flags) {
@@ -51,12 +76,30 @@ void ScenarioOptions::declare_machine(Flags& flags) {
 
 Scenario ScenarioOptions::load() const { return Scenario::load(scenario, overrides); }
 
+std::vector<std::string> ScenarioOptions::warnings(const Scenario& loaded) const {
+  std::vector<std::string> messages = loaded.warnings();
+  for (auto change = overrides.begin(); change != overrides.end(); ++change) {
+    const auto undoes_it = [&](const Override& later) { return detail::same_key(later.key, change->key); };
+    std::string rival;
+    if (std::any_of(change + 1, overrides.end(), undoes_it)) rival = "a later --set";
+    if (change->key == "run.steps" && steps) rival = "--steps";
+    if (change->key == "run.seed" && seed) rival = "--seed";
+    if (rival.empty()) continue;
+    messages.push_back(detail::printable(fmt::format("--set {}={} has no effect, since {} gives that key its value",
+                                                     change->key, change->value, rival)));
+  }
+  return messages;
+}
+
 Options ScenarioOptions::engine_options() const { return {.seed = seed, .threads = threads, .simd = simd}; }
 
 std::shared_ptr<const detail::StartFile> ScenarioOptions::read_start(const Scenario& loaded) const {
   if (start.empty()) {
     if (start_options.frame || start_options.recording.frame_rate || !start_options.recording.id_column.empty()) {
       throw InputError("--start-frame, --id and --fps need --start FILE");
+    }
+    if (start_options.recording != detail::RecordingOptions{}) {
+      throw InputError("flags such as --x, --wrap and --species need a recording, or --start FILE");
     }
     return nullptr;
   }

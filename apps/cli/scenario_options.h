@@ -16,6 +16,8 @@ namespace covey::cli {
 /// What `run`, `render`, `view` and `sweep` share: which scenario, and how to start it.
 struct ScenarioOptions {
   std::string scenario;
+  /// Where `scenario` is the first file of a recording, the others.
+  std::vector<std::string> more_files;
   std::vector<Override> overrides;
   std::optional<std::int64_t> steps;
   std::optional<std::uint64_t> seed;
@@ -26,6 +28,8 @@ struct ScenarioOptions {
 
   /// SCENARIO, --set, --steps, --seed, --start and the flags that go with it, --threads and --simd.
   void declare(Flags& flags);
+  /// Those, and the flags of a recording, whose files may stand in place of SCENARIO.
+  void declare_with_recordings(Flags& flags);
   /// Only SCENARIO and --set.
   void declare_scenario(Flags& flags);
   /// Only --threads and --simd.
@@ -33,6 +37,8 @@ struct ScenarioOptions {
 
   /// The scenario with its overrides.
   Scenario load() const;
+  /// The scenario's warnings, and one for each --set that another flag undoes.
+  std::vector<std::string> warnings(const Scenario& loaded) const;
   /// The seed, threads and instruction set, without the start file.
   Options engine_options() const;
   /// Null without --start.

@@ -8,6 +8,7 @@
 #include "cli/interrupt.h"
 #include "cli/scenario_options.h"
 #include "cli/terminal.h"
+#include "cli/warnings.h"
 #include "plot/sweep_plot.h"
 #include "sweep/results_file.h"
 #include "sweep/side_by_side.h"
@@ -55,15 +56,17 @@ class SweepCommand : public Command {
     const std::string record = detail::is_stream(out_) ? "" : ResultsFile::record_path(out_);
     const std::vector<detail::NamedPath> outputs = {{"--out", out_}, {"the sweep's record", record}, {"--plot", plot_}};
     detail::check_outputs(outputs, scenario_.inputs());
+    const detail::OutputLock plot_lock(plot_);
     settings_.steps = scenario_.steps;
     settings_.seed = scenario_.seed;
     settings_.start = scenario_.read_start(scenario);
     const Sweep sweep(scenario, settings_, scenario_.engine_options());
     if (!quiet_) {
-      for (const std::string& warning : scenario.warnings()) note("warning: " + warning);
+      warn(scenario_.warnings(scenario));
+      warn(sweep.warnings());
     }
 
-    ResultsFile results(sweep, out_, shard_, overwrite_);
+    ResultsFile results(sweep, out_, shard_, overwrite_, scenario_.engine_options());
     const std::size_t wanted = results.rows().size() + results.missing().size();
     catch_interrupts();
     do_runs(sweep, results, wanted);
@@ -72,7 +75,7 @@ class SweepCommand : public Command {
                        record.empty() ? "" : "; the same command goes on from there"));
       return Status::interrupted;
     }
-    if (!plot_.empty()) detail::write_figure(detail::sweep_figure(sweep, results.rows()), plot_);
+    if (!plot_.empty()) write_plot(detail::sweep_figure(sweep, results.rows()), plot_, quiet_);
     const auto failed = std::ranges::count_if(
         results.rows(), [&](const auto& entry) { return detail::outcome_of(sweep, entry.second).value().failed; });
     if (failed == 0) return Status::done;

@@ -1,30 +1,20 @@
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <chrono>
 #include <cstdlib>
-#include <filesystem>
 #include <thread>
 
 #include "cli/commands.h"
 #include "cli/interrupt.h"
-#include "cli/recording_flags.h"
+#include "cli/recording_source.h"
 #include "cli/scenario_options.h"
 #include "cli/terminal.h"
-#include "io/extension.h"
+#include "cli/warnings.h"
 #include "render/page.h"
 #include "render/process.h"
 #include "server/http_server.h"
 #include "server/live_site.h"
-#include "server/recording_site.h"
 
 namespace covey::cli {
 namespace {
-
-bool is_recording(const std::string& path) {
-  const std::string ending = detail::extension_of(path);
-  return path == "-" || ending == ".csv" || ending == ".tsv" || ending == ".txt";
-}
 
 void open_browser(const std::string& address) {
 #ifdef __APPLE__
@@ -51,22 +41,17 @@ class View : public Command {
   }
 
   void declare(Flags& flags) override {
-    scenario_.declare(flags);
+    scenario_.declare_with_recordings(flags);
     flags.whole("--port", "P", port_, "The port to listen on (default: any free one)", 0, 65535);
     flags.text("--host", "ADDRESS", host_, "Listen here, not on 127.0.0.1; 0.0.0.0 lets other machines watch");
     flags.toggle("--no-browser", no_browser_, "Only print the page's address");
-    Flags for_recordings;
-    declare_recording_flags(for_recordings, scenario_.start_options.recording);
-    for (const Flag& flag : for_recordings.all()) {
-      if (std::ranges::count(flags.all(), flag.name, &Flag::name) == 0) flags.add(flag);
-    }
   }
 
-  Status run() override { return is_recording(scenario_.scenario) ? play_recording() : run_model(); }
+  Status run() override { return names_recording(scenario_) ? play_recording() : run_model(); }
 
   Status run_model() const {
     const Scenario scenario = scenario_.load();
-    for (const std::string& warning : scenario.warnings()) note("warning: " + warning);
+    warn(scenario_.warnings(scenario));
     // Refuses the flags that mean nothing without a start file.
     if (scenario_.start.empty()) scenario_.read_start(scenario);
     server::LiveSite site({.scenario = scenario,
@@ -80,15 +65,8 @@ class View : public Command {
   }
 
   Status play_recording() const {
-    if (!scenario_.overrides.empty() || scenario_.seed || scenario_.steps || !scenario_.start.empty()) {
-      throw InputError("--set, --seed, --steps and --start are for scenarios; a recording is played as it is");
-    }
-    const detail::RecordingOptions& options = scenario_.start_options.recording;
-    detail::Recording recording({scenario_.scenario}, options);
-    tell_notes(recording.info().notes);
-    server::RecordingSite site(recording, std::filesystem::path(scenario_.scenario).filename(), options.period);
-    if (site.stride() > 1) note(fmt::format("The recording is long, so one frame in {} is shown.", site.stride()));
-    return serve(site, false);
+    if (scenario_.steps) throw InputError("--steps is for scenarios; a recording is played as it is");
+    return serve(*read_recording(scenario_), false);
   }
 
   Status serve(server::Site& site, bool can_change) const {

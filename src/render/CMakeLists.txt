@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # What there is to show, in a form that suits both the page and the painter.
-add_library(covey_scene STATIC chronicle.cc look.cc page_data.cc scene.cc snapshot.cc)
+add_library(covey_scene STATIC chronicle.cc forecast.cc look.cc page_data.cc scene.cc snapshot.cc)
 target_link_libraries(covey_scene PUBLIC covey_internal nlohmann_json::nlohmann_json)
 
 # The viewer's page and replays. The Python package uses it, so it must not need Cairo.
@@ -20,5 +20,5 @@ covey_embed(covey_replay page_bundle ${bundle})
 target_link_libraries(covey_replay PUBLIC covey_scene PRIVATE ZLIB::ZLIB)
 
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
-add_library(covey_render STATIC canvas.cc caption.cc film.cc painter.cc process.cc scenery.cc)
+add_library(covey_render STATIC canvas.cc caption.cc colour_histogram.cc film.cc painter.cc process.cc scenery.cc)
 target_link_libraries(covey_render PUBLIC covey_scene PRIVATE PkgConfig::cairo)

@@ -3,9 +3,11 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "render/colour_histogram.h"
 #include "render/painter.h"
 
 namespace covey::detail {
@@ -15,6 +17,8 @@ namespace covey::detail {
 class Film {
  public:
   enum class Format : std::uint8_t { gif, mp4 };
+  /// A GIF counts in hundredths of a second, and browsers slow down any frame that is shorter than two.
+  static constexpr int fastest_gif = 50;
 
   Film(std::string path, Format format, PictureSize size, int frames_per_second);
   Film(const Film&) = delete;
@@ -28,9 +32,14 @@ class Film {
  private:
   /// Ends the input, and says whether ffmpeg then finished well.
   bool wait_for_encoder();
+  void encode_gif() const;
   [[noreturn]] void fail() const;
+  std::string frames_file() const { return draft_ + "-frames"; }
+  std::string swatches_file() const { return draft_ + "-swatches"; }
 
   std::string path_, draft_;
+  /// Only for a GIF.
+  std::optional<ColourHistogram> colours_;
   int pipe_ = -1;
   pid_t encoder_ = -1;
 };

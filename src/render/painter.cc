@@ -272,11 +272,14 @@ std::string Painter::png() {
   return bytes;
 }
 
+std::string Painter::svg_excess(std::size_t agents) {
+  if (agents <= most_in_svg) return "";
+  return fmt::format("an SVG file holds up to {} agents, and there are {}. Write a PNG file instead.", most_in_svg,
+                     agents);
+}
+
 std::string Painter::svg() {
-  if (snapshot_.count() > most_in_svg) {
-    throw RunError(fmt::format("an SVG file holds up to {} agents, and there are {}. Write a PNG file instead.",
-                               most_in_svg, snapshot_.count()));
-  }
+  if (const std::string excess = svg_excess(snapshot_.count()); !excess.empty()) throw RunError(excess);
   std::string text;
   const Surface surface(
       cairo_svg_surface_create_for_stream(append_to_string, &text, style_.size.width, style_.size.height),

@@ -40,6 +40,9 @@ class Painter {
   static constexpr std::size_t most_with_trails = 50'000;
   static constexpr std::size_t most_in_svg = 200'000;
 
+  /// A message if so many agents are more than an SVG file holds, or else empty.
+  static std::string svg_excess(std::size_t agents);
+
   Painter(Scene scene, PictureStyle style);
 
   void show(Snapshot snapshot);

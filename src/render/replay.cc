@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "render/forecast.h"
 #include "render/page.h"
 #include "render/page_data.h"
 
@@ -45,17 +46,34 @@ Replay::Replay(Scene scene, const Scenario& scenario) : scene_(std::move(scene))
   if (!scenario.overrides().empty()) scene_.text = scenario.text_with_overrides();
 }
 
-std::int64_t Replay::usual_interval(const Simulation& simulation, std::int64_t steps) {
+std::int64_t Replay::usual_interval(std::size_t agents, std::int64_t steps) {
   constexpr std::int64_t usual_agent_frames = 500'000;
-  const auto agents = static_cast<std::int64_t>(simulation.count());
-  const std::int64_t frames = std::clamp<std::int64_t>(usual_agent_frames / (agents + 1), 2, 2000);
+  const std::int64_t frames =
+      std::clamp<std::int64_t>(usual_agent_frames / (static_cast<std::int64_t>(agents) + 1), 2, 2000);
   return std::max<std::int64_t>(steps - 1, 0) / frames + 1;
 }
 
+std::string Replay::excess(double agent_frames) {
+  if (agent_frames <= most_agent_frames) return "";
+  return fmt::format(
+      "a replay holds {} agents in all its frames, and this one would have {:.0f}. Take fewer steps, or "
+      "more steps between frames.",
+      most_agent_frames, agent_frames);
+}
+
+std::string Replay::forecast(const Simulation& simulation, std::int64_t frames) {
+  const std::string message = excess(room_for(simulation.count()) * static_cast<double>(frames));
+  if (message.empty()) return "";
+  const Scenario& scenario = simulation.scenario();
+  const double fewest_frames = scenario.until().empty() ? static_cast<double>(frames) : 1;
+  if (room_for(can_lose_agents(scenario) ? 0 : simulation.count()) * fewest_frames > most_agent_frames) {
+    throw InputError(message);
+  }
+  return "unless the run ends early or loses agents, it will fail: " + message;
+}
+
 void Replay::add_frame(const Simulation& simulation) {
-  // A frame's header takes about as much room as this many agents.
-  constexpr std::size_t overhead = 20;
-  agent_frames_ += simulation.count() + overhead;
+  agent_frames_ += static_cast<std::size_t>(room_for(simulation.count()));
   if (agent_frames_ > most_agent_frames) {
     throw RunError(
         fmt::format("a replay holds {} agents in all its frames, and step {} would pass that. Take fewer "
@@ -79,16 +97,22 @@ std::string Replay::html() const {
   Json world = scene_json(scene_);
   world["steps"] = steps_;
   world["seed"] = std::to_string(seed_);
-  return viewer_page(json_for_page({{"world", world},
-                                    {"series", series_json(series_)},
-                                    {"csv", series_.csv()},
-                                    {"events", events_json(events_.latest(event_kinds), scene_.species)},
-                                    {"frames", base64(deflated(frames_))}}));
+  return replay_page({{"world", world},
+                      {"series", series_json(series_)},
+                      {"csv", series_.csv()},
+                      {"events", events_json(events_.latest(event_kinds), scene_.species)}},
+                     frames_);
+}
+
+std::string replay_page(Json parts, std::string_view frames) {
+  parts["frames"] = base64(deflated(frames));
+  return viewer_page(json_for_page(parts));
 }
 
 std::string replay_html(Simulation& simulation, std::int64_t steps, std::int64_t every,
                         const std::function<void(std::int64_t)>& on_step) {
-  if (every <= 0) every = Replay::usual_interval(simulation, steps);
+  if (every <= 0) every = Replay::usual_interval(simulation.count(), steps);
+  Replay::forecast(simulation, frames_in(steps, every));
   Replay replay(scene_of(simulation), simulation.scenario());
   simulation.record_events(Replay::event_kinds);
   replay.add_frame(simulation);

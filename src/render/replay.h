@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,7 +24,14 @@ class Replay {
   Replay(Scene scene, const Scenario& scenario);
 
   /// The steps between frames that keep the replay of so many steps small enough to mail.
-  static std::int64_t usual_interval(const Simulation& simulation, std::int64_t steps);
+  static std::int64_t usual_interval(std::size_t agents, std::int64_t steps);
+  /// What a frame counts toward `most_agent_frames`: its header takes about as much room as 20 agents.
+  static double room_for(std::size_t agents) { return static_cast<double>(agents) + 20; }
+  /// A message if frames that take so much room in all pass the limit, or else empty.
+  static std::string excess(double agent_frames);
+  /// Looks ahead from the present number of agents. Throws `InputError` if so many frames are sure to pass the limit.
+  /// Gives a warning if they would unless the run ends early or loses agents, or else nothing.
+  static std::string forecast(const Simulation& simulation, std::int64_t frames);
 
   /// Throws `RunError` past `most_agent_frames`.
   void add_frame(const Simulation& simulation);
@@ -39,6 +47,9 @@ class Replay {
   std::size_t agent_frames_ = 0;
   std::uint64_t seed_ = 0;
 };
+
+/// The viewer with a replay's `world`, `series`, `csv` and `events`, and its frames as `append_frame` lays them out.
+std::string replay_page(nlohmann::json parts, std::string_view frames);
 
 /// Takes up to `steps` steps, and gives a replay of them with a frame at each `every`; 0 chooses.
 /// `on_step` is told the steps taken so far, and may throw to give up.

@@ -219,3 +219,10 @@ def test_every_run_can_take_a_start_file(walker):
 def test_a_slip_is_refused_before_any_file_is_made(cli, options, message):
     assert message in cli.refused("sweep", "vicsek", "--out", "out.csv", *options.split(), timeout=10)
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("key", ["pace", "parameters.pace"])
+def test_a_key_that_is_both_set_and_varied_gets_a_warning(cli, walker, key):
+    sweep = ["sweep", "walker.toml", "--vary", "pace=1,2", "--out", "-"]
+    assert f"warning: --set {key}=5 has no effect, since --vary" in cli(*sweep, "--set", f"{key}=5").stderr
+    assert "warning" not in cli(*sweep, "--set", "goal=5").stderr

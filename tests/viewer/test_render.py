@@ -1,7 +1,9 @@
 """`covey render`, from outside."""
 
+import gzip
 import json
 import os
+import shutil
 import signal
 import struct
 import subprocess
@@ -9,7 +11,9 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+from matplotlib.image import imread
 
 MARKUP = "</script><img src=x onerror=alert(1)> & <!-- ]]>"
 SMALL = ("--size", "160x120")
@@ -19,6 +23,12 @@ def probe(name):
     entries = "stream=codec_name,width,height,nb_read_frames,pix_fmt,r_frame_rate"
     command = ["ffprobe", "-v", "error", "-count_frames", "-show_entries", entries, "-of", "json", f"file:{name}"]
     return json.loads(subprocess.check_output(command))["streams"][0]
+
+
+def frames_of(name):
+    """The pixels of a film of the small size, by frame, row, column and colour."""
+    command = ["ffmpeg", "-v", "error", "-i", name, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    return np.frombuffer(subprocess.check_output(command), np.uint8).reshape(-1, 120, 160, 3).astype(int)
 
 
 def files_here():
@@ -79,9 +89,31 @@ def test_a_film_has_a_frame_for_each_step_whatever_its_name(cli, name, codec):
     assert files_here() == [name]
 
 
-def test_a_gif_goes_on_past_the_frames_that_give_its_palette(cli):
-    cli("render", "boids", "--set", "birds=10", "--steps", 79, "--every", 1, *SMALL, "--out", "long.gif")
-    assert probe("long.gif")["nb_read_frames"] == "80"
+def test_a_gif_has_a_colour_that_one_agent_takes_late(cli):
+    Path("late.toml").write_text("""
+        world = { size = 40, edges = "wrap" }
+        [species.a]
+        count = 20
+        start = { speed = 0.3, size = 2 }
+        states = { calm = { color = "#4477aa" }, alarmed = { color = "#ff2020" } }
+        when = [{ if = "id == 19 and step == 80", goto = "alarmed" }]
+    """)
+    cli("render", "late.toml", "--steps", 82, "--every", 1, "--no-caption", *SMALL, "--out", "late.gif")
+    frames = frames_of("late.gif")
+    red = ((frames[..., 0] > 230) & (frames[..., 1:].max(axis=3) < 130)).any(axis=(1, 2))
+    assert red.tolist() == [False] * 81 + [True] * 2
+
+
+def test_an_ffmpeg_without_h264_is_named_before_the_run(cli, tmp_path):
+    # As such a build does, it takes MPEG-4 Part 2 unless H.264 is asked for.
+    Path("ffmpeg").write_text(f"""#!/bin/bash
+        [[ "$*" == *264* ]] && exit 1
+        exec {shutil.which("ffmpeg")} "${{@:1:$#-1}}" -c:v mpeg4 "${{@: -1}}"
+    """)
+    Path("ffmpeg").chmod(0o755)
+    film = ("render", "boids", "--steps", 2, *SMALL, "--measures", "m.csv", "--out", "f.mp4")
+    assert "H.264" in cli(*film, status=1, env={"PATH": str(tmp_path)}).stderr
+    assert files_here() == ["ffmpeg"]
 
 
 def test_without_ffmpeg_the_message_says_what_to_do(cli, tmp_path):
@@ -90,18 +122,19 @@ def test_without_ffmpeg_the_message_says_what_to_do(cli, tmp_path):
     assert files_here() == []
 
 
-def test_a_failing_ffmpeg_leaves_the_old_film(cli, tmp_path):
+@pytest.mark.parametrize("name", ["f.mp4", "f.gif"])
+def test_a_failing_ffmpeg_leaves_the_old_film(cli, tmp_path, name):
     Path("ffmpeg").write_text("#!/bin/sh\nexit 1\n")
     Path("ffmpeg").chmod(0o755)
-    Path("f.mp4").write_text("old")
-    assert "ffmpeg failed" in cli("render", "boids", "--out", "f.mp4", status=1, env={"PATH": str(tmp_path)}).stderr
-    assert Path("f.mp4").read_text() == "old"
+    Path(name).write_text("old")
+    assert "ffmpeg failed" in cli("render", "boids", "--out", name, status=1, env={"PATH": str(tmp_path)}).stderr
+    assert Path(name).read_text() == "old"
 
 
 def test_ctrl_c_leaves_a_film_that_plays(cli):
     command = cli.command("render", "boids", "--steps", "1e9", "--every", 1, *SMALL, "--out", "f.mp4")
     with subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and not files_here():
+        while process.poll() is None and not list(Path().glob("*.part")):
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGINT)
     assert process.returncode == 130
@@ -125,8 +158,100 @@ def test_any_world_can_be_drawn_even_when_empty(cli, shape, count):
         (("--out", "f.png", "--size", "big"), "1920x1080"),
         (("--out", "f.png", "--color", "sped"), "Did you mean 'speed'?"),
         (("--out", "f.gif", "--from", 11, "--steps", 10), "after the last step"),
+        (("--out", "f.gif", "--steps", 5, "--frame-rate", 51), "at most 50 frames a second"),
+        (("--out", "f.png", "birds=3"), "needs its own flag"),
+        (("--out", "f.png", "--wrap", 5), "need a recording"),
     ],
 )
 def test_refusals_name_the_cause_and_write_nothing(cli, arguments, message):
     assert message in cli.refused("render", "boids", *arguments).replace(",", "")
     assert files_here() == []
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--set species.dot.count=200001 --steps 1 --out f.svg", "up to 200000 agents, and there are 200001"),
+        # 1,001 frames of 9,980 agents and a header that counts as 20.
+        ("--set species.dot.count=9980 --steps 1000 --every 1 --out f.html", "would have 10010000"),
+    ],
+)
+def test_a_run_that_is_sure_to_pass_a_limit_is_not_begun(cli, options, message):
+    Path("dots.toml").write_text("species.dot.count = 1")
+    assert message in cli.refused("render", "dots.toml", "--measures", "m.csv", *options.split())
+    assert files_here() == ["dots.toml"]
+
+
+@pytest.mark.parametrize(
+    ("way_out", "name"),
+    [
+        ("species.dot.when = [{ if = 'id > 0', die = true }]", "f.svg"),
+        ("at = [{ step = 1, remove = { species = 'dot', where = 'id > 0' } }]", "f.svg"),
+        ("world.edges = 'escape'\nspecies.dot.start.speed = 1e6", "f.svg"),
+        ("run.until = 'step >= 1'", "f.html"),
+    ],
+)
+def test_a_run_that_may_come_within_a_limit_gets_a_warning(cli, way_out, name):
+    Path("dots.toml").write_text(f"species.dot.count = 200001\n{way_out}")
+    assert "warning: unless the run" in cli("render", "dots.toml", "--steps", 60, "--every", 1, "--out", name).stderr
+    assert Path(name).exists()
+
+
+@pytest.mark.parametrize("command", ["render --out p.png", "run --plot p.png", "sweep --out t.csv --plot p.svg"])
+def test_a_title_that_the_font_cannot_draw_gets_a_warning(cli, command):
+    def stderr_with(title):
+        return cli(*command.split(), "boids", "--steps", 1, "--set", f"title={title}").stderr
+
+    # No text font has this character, which is for private use.
+    assert "font lacks '\U0010fffd'," in stderr_with("Vögel \U0010fffd\U0010fffd")
+    Path("t.csv").unlink(missing_ok=True)
+    assert "warning" not in stderr_with("Vögel")
+
+
+@pytest.mark.parametrize("flag", ["--every", "--from", "--frame-rate"])
+def test_a_flag_for_films_gets_a_warning_on_a_picture(cli, flag):
+    assert f"{flag} has no effect" in cli("render", "boids", "--steps", 2, flag, 2, *SMALL, "--out", "p.png").stderr
+    assert "warning" not in cli("render", "boids", "--steps", 2, flag, 2, *SMALL, "--out", "p.gif").stderr
+
+
+@pytest.fixture
+def two_fish(cli):
+    """A file for each. In frames 10 to 20 one swims from x = 0 to 100, and the other rests at x = 50, 60 above it."""
+    rows = {"a": [f"{10 + n},1,{10 * n},0" for n in range(11)], "b": [f"{10 + n},2,50,60" for n in range(11)]}
+    for name, lines in rows.items():
+        Path(f"{name}.csv.gz").write_bytes(gzip.compress("\n".join(["frame,id,x,y", *lines]).encode()))
+    return "a.csv.gz", "b.csv.gz"
+
+
+def test_a_picture_of_a_recording_shows_the_frame_asked_for(cli, two_fish):
+    def swimmer_from_rester(*options):
+        cli("render", *two_fish, *options, "--no-caption", "--no-trails", "--size", "400x300", "--out", "p.png")
+        rows, columns = np.nonzero(imread("p.png")[:, :, :3].max(axis=2) > 0.45)
+        low = rows > 150
+        return (columns[low].mean() - columns[~low].mean()) / (rows[low].mean() - rows[~low].mean()) * 60
+
+    assert swimmer_from_rester() == pytest.approx(50, abs=2)
+    assert swimmer_from_rester("--steps", 12) == pytest.approx(-30, abs=2)
+
+
+def test_a_film_or_replay_of_a_recording_has_the_frames_asked_for(cli, two_fish):
+    for name in ("r.html", "r.gif"):
+        cli("render", *two_fish, "--from", 11, "--every", 4, *SMALL, "--out", name)
+    assert replay_data("r.html")["world"]["steps"] == [11, 15, 19, 20]
+    assert len(frames_of("r.gif")) == 4
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("--from 21", "are 10 to 20"), ("--seed 1", "for scenarios"), ("--tracks t.csv", "for scenarios")],
+)
+def test_flags_that_do_not_suit_a_recording_are_refused(cli, two_fish, options, message):
+    assert message in cli.refused("render", *two_fish, *options.split(), "--out", "r.html")
+    assert sorted(files_here()) == list(two_fish)
+
+
+@pytest.mark.parametrize("name", ["model.txt", "model.cfg", "model"])
+def test_a_scenario_need_not_end_in_toml(cli, name):
+    Path(name).write_text("# x,y\n\ntitle = 'Mine'\nspecies.bird.count = 3\n")
+    cli("render", name, "--steps", 1, "--out", "r.html")
+    assert replay_data("r.html")["world"]["title"] == "Mine"

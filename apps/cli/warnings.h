@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plot/figure.h"
+
+namespace covey::cli {
+
+/// Writes each to stderr as a warning.
+void warn(const std::vector<std::string>& messages);
+
+/// Warns if the font of pictures lacks any character of these words.
+void warn_of_missing_glyphs(const std::string& words, bool bold = false);
+
+/// `detail::write_figure`, with that warning unless `quiet`.
+void write_plot(const detail::Figure& figure, const std::string& path, bool quiet);
+
+}  // namespace covey::cli
