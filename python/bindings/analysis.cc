@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include "bindings/convert.h"
+#include "bindings/gil.h"
 #include "covey/neighbour_index.h"
 #include "io/output_file.h"
 #include "io/recording.h"
@@ -25,7 +26,7 @@ struct Plan {
 
   /// The run's row, and why it failed if it did.
   std::pair<std::string, std::string> execute(std::int64_t index) const {
-    const nb::gil_scoped_release release;
+    const WithoutGil released;
     const auto result = sweep.execute(index, {.threads = 1}, [&] { return cancelled.load(); });
     if (!result) throw RunError("the sweep was stopped");
     return {result->row, result->error};
@@ -36,7 +37,7 @@ struct Plan {
 };
 
 void open_results(detail::ResultsFile* results, const Plan& plan, const std::string& path, bool overwrite) {
-  const nb::gil_scoped_release release;
+  const WithoutGil released;
   new (results) detail::ResultsFile(plan.sweep, path, {}, overwrite);
 }
 
@@ -47,7 +48,7 @@ struct Measurer {
 
   /// The frame's number, its measures and its time; nothing after the last.
   std::vector<double> next() {
-    const nb::gil_scoped_release release;
+    const WithoutGil released;
     if (!recording.next(frame)) return {};
     std::vector<double> row = measures.values(frame.positions, frame.velocities);
     row.insert(row.begin(), static_cast<double>(frame.number));
@@ -101,6 +102,7 @@ void bind_sweep(nb::module_& module) {
            "start"_a.none())
       .def("__len__", [](const Plan& plan) { return plan.sweep.size(); })
       .def("header", [](const Plan& plan) { return plan.sweep.header(); })
+      .def("warnings", [](const Plan& plan) { return plan.sweep.warnings(); })
       .def("execute", &Plan::execute)
       .def("cancel", [](Plan& plan) { plan.cancelled = true; });
   using detail::ResultsFile;
@@ -141,7 +143,7 @@ void bind_measures(nb::module_& module) {
       .def("set_period", [](Options& options, const std::vector<double>& sides) { options.period = vector_of(sides); });
   nb::class_<Measurer>(module, "Measurer")
       .def(nb::init<const std::vector<std::string>&, const Options&, std::optional<double>>(), "paths"_a, "options"_a,
-           "link"_a.none(), nb::call_guard<nb::gil_scoped_release>())
+           "link"_a.none(), nb::call_guard<WithoutGil>())
       .def("names", [](const Measurer& measurer) { return measurer.measures.names(); })
       .def("notes", [](const Measurer& measurer) { return measurer.recording.info().notes; })
       .def("positions", [](const Measurer& measurer) { return measurer.recording.info().positions; })

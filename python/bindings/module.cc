@@ -1,4 +1,5 @@
 // covey._core: a thin layer over the C++ API. What users see is in python/covey, and _core.pyi gives these types.
+#include "base/limits.h"
 #include "bindings/convert.h"
 #include "covey/simulation.h"
 
@@ -35,6 +36,7 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(translate);
   module.def("version", covey::version);
   module.def("available_threads", covey::available_threads);
+  module.attr("most_steps") = covey::detail::limits::steps;
   bind_scenario(module);
   bind_simulation(module);
   bind_analysis(module);

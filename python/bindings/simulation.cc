@@ -4,9 +4,10 @@
 #include <mutex>
 
 #include "bindings/convert.h"
+#include "bindings/gil.h"
 #include "bindings/recorder.h"
 #include "io/checkpoint.h"
-#include "io/output_file.h"
+#include "io/output_lock.h"
 #include "io/start_file.h"
 #include "render/replay.h"
 
@@ -21,7 +22,7 @@ class Shared {
   /// Does work that touches no Python object, alone with the simulation and without the GIL.
   template <class Work>
   auto operator()(Work work) {
-    const nb::gil_scoped_release release;
+    const WithoutGil released;
     const std::lock_guard lock(mutex_);
     return work(simulation_);
   }
@@ -47,7 +48,7 @@ nb::dict forward_values(Shared& shared) {
 
 Shared* begin(const Scenario& scenario, std::optional<std::uint64_t> seed, int threads, const std::string& simd,
               const std::optional<std::string>& start) {
-  const nb::gil_scoped_release release;
+  const WithoutGil released;
   const Options options{.seed = seed, .threads = threads, .simd = simd};
   return new Shared(start ? detail::StartFile(*start, scenario).start(scenario, options)
                           : Simulation(scenario, options));
@@ -91,14 +92,17 @@ nb::object add_agents(Shared& shared, int species, std::size_t count, const nb::
 
 void send_event(Shared& shared, std::string_view event, nb::handle value, const std::optional<Flat<Id>>& to,
                 const std::vector<double>& origin) {
-  const Value sent = value_of(value);
+  const std::optional<Value> sent = value.is_none() ? std::nullopt : std::optional(value_of(value));
   const auto hearers = to ? std::optional(span_of(*to)) : std::nullopt;
-  shared([&](Simulation& simulation) { simulation.send(event, sent, hearers, vector_of(origin)); });
+  shared([&](Simulation& simulation) {
+    if (sent && sent->type == Type::number) return simulation.send(event, sent->number(), hearers, vector_of(origin));
+    simulation.send(event, sent.value_or(Value{}), hearers, vector_of(origin));
+  });
 }
 
 void save_checkpoint(Shared& shared, const std::string& path) {
   shared([&](Simulation& simulation) {
-    detail::check_outputs(std::array{detail::NamedPath{"the checkpoint", path}}, {});
+    const detail::OutputLocks locks = detail::claim_outputs(std::array{detail::NamedPath{"the checkpoint", path}}, {});
     detail::write_checkpoint(path, {.simulation = simulation.save(),
                                     .last_step = std::max(simulation.planned_steps(), simulation.steps_done()),
                                     .finished = true});
@@ -108,11 +112,8 @@ void save_checkpoint(Shared& shared, const std::string& path) {
 /// Leaves the simulation where it is. `on_step` is Python code, which gives Ctrl-C its chance.
 std::string replay_of(Shared& shared, std::int64_t steps, const nb::callable& on_step) {
   Simulation copy = shared([](const Simulation& simulation) { return simulation; });
-  const nb::gil_scoped_release release;
-  return detail::replay_html(copy, steps, 0, [&](std::int64_t /*done*/) {
-    const nb::gil_scoped_acquire acquire;
-    on_step();
-  });
+  WithoutGil released;
+  return detail::replay_html(copy, steps, 0, [&](std::int64_t /*done*/) { released.call(on_step); });
 }
 
 nb::tuple world_of(Shared& shared) {
@@ -190,7 +191,7 @@ void bind_changes(nb::class_<Shared>& type) {
       .def("add", add_agents)
       .def("remove",
            [](Shared& shared, const Flat<Id>& ids) { shared([&](Simulation& run) { run.remove(span_of(ids)); }); })
-      .def("send", send_event, "event"_a, "value"_a, "to"_a.none(), "origin"_a);
+      .def("send", send_event, "event"_a, "value"_a.none(), "to"_a.none(), "origin"_a);
 }
 
 }  // namespace

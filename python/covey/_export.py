@@ -33,7 +33,8 @@ def _movement_dimensions() -> tuple[str, str]:
     return ("keypoints", "individuals") if version < [0, 17] else ("keypoint", "individual")
 
 
-def to_xarray(tracks: pd.DataFrame, frames: pd.DataFrame) -> xr.Dataset:
+def to_xarray(tracks: pd.DataFrame, frames: pd.DataFrame, shifts: NDArray[Any] | None) -> xr.Dataset:
+    """`shifts` are added to the positions, row for row."""
     axes = _axes(tracks)
     keypoint, individual = _movement_dimensions()
     ids, first_rows, column = np.unique(tracks["id"], return_index=True, return_inverse=True)
@@ -46,6 +47,8 @@ def to_xarray(tracks: pd.DataFrame, frames: pd.DataFrame) -> xr.Dataset:
         return values
 
     position = spread(axes)
+    if shifts is not None:
+        position[row, :, 0, column] += shifts
     dimensions = ("time", "space", keypoint, individual)
     dataset: xr.Dataset = need("xarray").Dataset(
         {
@@ -72,13 +75,23 @@ def _in_3d(vectors: NDArray[Any]) -> NDArray[Any]:
     return np.pad(vectors, [(0, 0), (0, 3 - vectors.shape[1])])
 
 
-def to_gsd(tracks: pd.DataFrame, frames: pd.DataFrame, world: tuple[Vector, Vector, Vector], path: PathLike) -> None:
+def to_gsd(
+    tracks: pd.DataFrame,
+    frames: pd.DataFrame,
+    world: tuple[Vector, Vector, Vector],
+    images: NDArray[Any],
+    path: PathLike,
+) -> None:
     hoomd = need("gsd.hoomd")
     axes = _axes(tracks)
     size, period, center = map(np.array, world)
     positions = tracks[axes].to_numpy() - center
     # These tools take every box to wrap. Where the world does not, twice its extent keeps opposite sides apart.
     box = period if period.any() else 2 * np.maximum(size, 2 * np.abs(positions).max(axis=0, initial=0))
+    # A box holds its lower side and not its upper one, onto which single precision may round.
+    half = box.astype(np.float32) / 2
+    inside = np.abs(positions) <= box / 2
+    positions = np.where(inside, np.minimum(positions, np.nextafter(half, 0, dtype=np.float32)), positions)
     velocities = tracks[[f"v{axis}" for axis in axes]].to_numpy()
     kinds, ids = tracks["species"].cat.codes.to_numpy(), tracks["id"].to_numpy()
     ends = np.searchsorted(tracks["step"], frames["step"], side="right")
@@ -93,6 +106,7 @@ def to_gsd(tracks: pd.DataFrame, frames: pd.DataFrame, world: tuple[Vector, Vect
             frame.particles.types = list(tracks["species"].cat.categories)
             frame.particles.typeid = kinds[first:end]
             frame.particles.position = _in_3d(positions[first:end])
+            frame.particles.image = _in_3d(images[first:end])
             frame.particles.velocity = _in_3d(velocities[first:end])
             if "size" in tracks:
                 frame.particles.diameter = 2 * tracks["size"].to_numpy()[first:end]

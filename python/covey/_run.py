@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from covey import _core, _events, _export
+from covey import _core, _events, _export, _unwrap
 from covey._animation import Animation, animate
 from covey._scenario import species_of
 from covey._support import PathLike, need
@@ -100,13 +100,25 @@ class Run:
         for name in ("measures", "events") if self._tracks is None else ("tracks", "measures", "events"):
             getattr(self, name).to_parquet(Path(folder, f"{name}.parquet"), engine="pyarrow", index=False)
 
-    def to_xarray(self) -> xr.Dataset:
-        """The tracks as a poses dataset of the `movement` package, with NaN where an agent is not alive."""
-        return _export.to_xarray(self.tracks, self.measures)
+    def to_xarray(self, *, unwrap: bool = False) -> xr.Dataset:
+        """The tracks as a poses dataset of the `movement` package, with NaN where an agent is not alive.
+
+        Args:
+            unwrap: In a wrapped world, let paths run on across the edges, as displacements and path lengths need.
+        """
+        shifts = self._images() * np.array(self._first.world()[1]) if unwrap else None
+        return _export.to_xarray(self.tracks, self.measures, shifts)
 
     def to_gsd(self, path: PathLike) -> None:
-        """Writes the tracks for OVITO and freud, which put the origin at the centre of the box. Needs `gsd`."""
-        _export.to_gsd(self.tracks, self.measures, self._first.world(), path)
+        """Writes the tracks for OVITO and freud, which put the origin at the centre of the box. Needs `gsd`.
+
+        In a wrapped world each particle has its periodic image, by which those tools unwrap its path.
+        """
+        need("gsd.hoomd")  # Now, and not after the steps have been taken again.
+        _export.to_gsd(self.tracks, self.measures, self._first.world(), self._images(), path)
+
+    def _images(self) -> _unwrap.Images:
+        return _unwrap.images_of(self.tracks, self.measures["step"].tolist(), self._first, self.state_hash)
 
 
 def _table(columns: dict[str, Any]) -> pd.DataFrame:

@@ -57,8 +57,13 @@ def setting_text(value: Any) -> str:
     return value if isinstance(value, str) else _inline(_plain(value))
 
 
+def items_of(table: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
+    """Of a dict or a pandas Series, which has no truth value."""
+    return [] if table is None or len(table) == 0 else list(table.items())
+
+
 def load(scenario: ScenarioLike, parameters: Mapping[str, Any] | None = None) -> _core.Scenario:
-    overrides = [(key, setting_text(value)) for key, value in (parameters or {}).items()]
+    overrides = [(key, setting_text(value)) for key, value in items_of(parameters)]
     if isinstance(scenario, Mapping):
         loaded = _core.Scenario.from_text(_toml(_plain(scenario)), "scenario", overrides)
     elif isinstance(scenario, str) and "\n" in scenario:

@@ -160,7 +160,9 @@ class Simulation:
         return done
 
     def _steps_or_rest(self, steps: int | None) -> int:
-        return max(self.planned_steps - self.steps_done, 0) if steps is None else whole("steps", steps)
+        if steps is None:
+            return max(self.planned_steps - self.steps_done, 0)
+        return whole("steps", steps, most=_core.most_steps)
 
     def run(
         self,
@@ -209,11 +211,17 @@ class Simulation:
         return animate(self._core, self._steps_or_rest(steps))
 
     def send(
-        self, event: str, value: ArrayLike = 0.0, *, to: str | ArrayLike | None = None, origin: ArrayLike | None = None
+        self,
+        event: str,
+        value: ArrayLike | None = None,
+        *,
+        to: str | ArrayLike | None = None,
+        origin: ArrayLike | None = None,
     ) -> None:
         """Sends an event that all agents, a species or the given ids hear in the next step.
 
-        Its sender is `nobody`, standing at `origin` (by default the world's centre).
+        Its sender is `nobody`, standing at `origin` (by default the world's centre). An event that carries an
+        agent takes its id. Without a value, an event carries zero, false or `nobody`.
         """
         center = self.world.center
         place = center if origin is None else as_value("origin", origin, len(center))
@@ -221,7 +229,8 @@ class Simulation:
             raise InputError(f"origin must be a vector of {len(center)} numbers, not {origin!r}")
         if isinstance(to, str):
             to = None if to == "all" else self[to].ids
-        self._core.send(event, as_value("value", value, len(center)), None if to is None else as_ids(to), place)
+        carried = None if value is None else as_value("value", value, len(center))
+        self._core.send(event, carried, None if to is None else as_ids(to), place)
 
     def record_events(self, kinds: bool | Iterable[str] = True) -> None:
         """Keeps events from now on, for `take_events`: all kinds, none, or those named, such as `["ate", "said"]`."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from covey import _core
-from covey._scenario import ScenarioLike, load, setting_text
+from covey._scenario import ScenarioLike, items_of, load, setting_text
 from covey._support import PathLike, Progress, checked_seed, checked_threads, need, warn_of, whole
 from covey.errors import InputError, RunError
 
@@ -80,7 +80,7 @@ def _on_cluster(recipe: _Recipe, batches: list[Sequence[int]], client: Client) -
     # The scheduler repeats the tasks of a worker that dies, and each future is delivered once.
     futures = dask.map(covey_sweep, batches, recipe=shared, pure=False)
     try:
-        for done in need("distributed").as_completed(futures).batches():
+        for done in need("distributed").as_completed(futures, loop=dask.loop).batches():
             yield from dask.gather(done)
     finally:
         dask.cancel(futures)
@@ -150,7 +150,7 @@ def sweep(
     need("pandas")  # Now, and not after hours of runs.
     loaded = load(scenario, parameters)
     settings = (
-        tuple(_axis_text(key, values) for key, values in (vary or {}).items()),
+        tuple(_axis_text(key, values) for key, values in items_of(vary)),
         whole("samples", samples),
         whole("replicates", replicates, 1),
         whole("average_last", average_last),
@@ -159,6 +159,7 @@ def sweep(
     )
     start_path = None if start is None else os.fspath(start)
     plan = _core.Sweep(loaded, *settings, start_path)
+    warn_of(plan.warnings())
     threads = checked_threads(threads)
 
     failures: list[tuple[int, str]] = []

@@ -15,7 +15,7 @@ from covey._scenario import ScenarioLike, load, species_of
 from covey._simulation import Simulation
 from covey._support import whole
 from covey._values import as_numbers, for_each
-from covey.errors import InputError
+from covey.errors import InputError, RunError
 
 __all__ = ["SteeringEnv", "parallel_env"]
 
@@ -70,6 +70,7 @@ class SteeringEnv(ParallelEnv):  # type: ignore[misc]
         reward: Gives a reward for each id that acted, alive or not. By default +1 for each meal and -1 for dying.
         max_agents: Names for this many, so that newborns can join; by default the starting count. The episode is
             truncated when a newborn finds no name left.
+        render_mode: Only None, which wrappers pass. For a picture, use `env.simulation.animate()`.
     """
 
     def __init__(
@@ -83,13 +84,17 @@ class SteeringEnv(ParallelEnv):  # type: ignore[misc]
         radius: float = np.inf,
         reward: Reward | None = None,
         max_agents: int | None = None,
+        render_mode: None = None,
     ) -> None:
+        if render_mode is not None:
+            raise InputError(f"render_mode can only be None, not {render_mode!r}. Use env.simulation.animate().")
         if not (0 < speed < np.inf and radius >= 0):
             raise InputError(f"speed must be above 0 and radius at least 0, not {speed!r} and {radius!r}")
         loaded = load(scenario, parameters)
         count = _core.Simulation.begin(loaded, None, 1, "best", None).count(loaded.species_index(species))
         names = whole("max_agents", count if max_agents is None else max_agents, max(count, 1))
         self._scenario = _steered(loaded, species, float(speed), count)
+        self._may_end = "until" in self._scenario.get("run", {})
         self._species, self._observed = species, [info.name for info in species_of(loaded)]
         self._neighbours, self._radius, self._reward = whole("neighbours", neighbours), float(radius), reward
         self._dimensions = loaded.dimensions()
@@ -134,14 +139,15 @@ class SteeringEnv(ParallelEnv):  # type: ignore[misc]
         acted = np.array([id_ for id_ in steered.ids.tolist() if id_ in self._names], dtype=np.int64)
         wanted: Any = [actions.get(self._names[id_], np.zeros(self._dimensions)) for id_ in acted.tolist()]
         steered.set(acted, _ACTION, wanted)
-        ended = simulation.step() == 0
+        stepped = simulation.step() == 1
+        ended = not stepped or self._until_holds()
 
         out_of_names = not self._name_newcomers()
         observations = self._observe()
         out_of_time = out_of_names or simulation.steps_done >= simulation.planned_steps
-        present = {*self.agents, *([] if out_of_time else observations)}
+        present = {*self.agents, *([] if ended or out_of_time else observations)}
         ids = {name: id_ for id_, name in self._names.items() if name in present}
-        earned = self._rewards(acted)
+        earned = self._rewards(acted) if stepped else {}
         terminated = {name: ended or name not in observations for name in ids}
         self.agents = [] if out_of_time else [name for name in ids if not terminated[name]]
         nothing = np.zeros(self.observation_spaces[self.possible_agents[0]].shape, dtype=np.float32)
@@ -152,6 +158,13 @@ class SteeringEnv(ParallelEnv):  # type: ignore[misc]
             {name: out_of_time and not terminated[name] for name in ids},
             {name: {"id": id_} for name, id_ in ids.items()},
         )
+
+    def _until_holds(self) -> bool:
+        """The engine tests `until` as a step begins, after that step's `[[at]]` entries, so a copy tries the step."""
+        try:
+            return self._may_end and self.simulation.copy().step() == 0
+        except RunError:
+            return False  # If the real step fails too, it will say so.
 
     def _name_newcomers(self) -> bool:
         """Returns whether there were names enough."""

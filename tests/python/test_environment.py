@@ -67,3 +67,36 @@ def test_a_species_like_the_steered_one_keeps_its_script():
     env.reset(seed=1)
     assert env.step({"cat_0": [-1, 0]})[1] == {"cat_0": 17}
     assert env.simulation["tiger"].positions.tolist() == [[18, 11]]
+
+
+def transitions(**parameters):
+    """The cat's reward, and whether it was terminated and truncated, at each step of an episode."""
+    scenario = CHASE | {"at": [{"step": 3, "remove": {"species": "mouse"}}]}
+    env = parallel_env(scenario, "cat", speed=1, parameters=parameters, reward=lambda simulation, ids: 1.0)
+    env.reset(seed=1)
+    found = []
+    while env.agents:
+        found.append(tuple(part["cat_0"] for part in env.step({})[1:4]))
+    return found
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        {"run.until": "time >= 3"},
+        {"run.until": "time >= 3", "run.steps": 3},
+        {"run.until": "count(mouse) == 0"},
+    ],
+)
+def test_the_step_after_which_until_holds_is_the_last_and_terminates(parameters):
+    assert transitions(**parameters) == [(1, False, False), (1, False, False), (1, True, False)]
+
+
+def test_an_episode_that_is_over_at_the_start_pays_nothing():
+    assert transitions(**{"run.until": "time >= 0"}) == [(0, True, False)]
+
+
+def test_the_render_mode_may_be_given_as_none():
+    assert parallel_env(CHASE, "cat", speed=1, render_mode=None).render_mode is None
+    with pytest.raises(covey.InputError, match="render_mode"):
+        parallel_env(CHASE, "cat", speed=1, render_mode="human")

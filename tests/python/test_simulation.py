@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import subprocess
 import sys
 import threading
 import tomllib
@@ -251,3 +252,47 @@ def test_python_runs_while_a_step_does():
 def test_long_work_shows_progress(capsys):
     covey.Simulation("boids").step(7, progress=True)
     assert "/7" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("first", "given", "heard"),
+    [("nobody", (0,), 0), ("nobody", (1,), 1), ("nobody", (), -1), ("[1, 1]", (0,), [0, 0]), ("7", (), 0)],
+)
+def test_an_event_carries_the_value_given_even_agent_0(first, given, heard):
+    sim = covey.Simulation(f"""
+        [species.ant]
+        count = 2
+        vars.heard = "{first}"
+        when = [
+          {{ if = "step == 99", send = {{ event = "Follow", value = "heard" }} }},
+          {{ event = "Follow", set = {{ heard = "event.value" }} }},
+        ]
+    """)
+    sim.send("Follow", *given)
+    sim.step()
+    assert sim["ant"]["heard"].tolist() == [heard, heard]
+
+
+@pytest.mark.parametrize("work", ["sim.step()", "sim.step(10**9)", "sim.animate(10**6)"])
+def test_python_exits_well_while_a_daemon_thread_steps(work):
+    script = f"""if True:
+        import sys, threading, time, covey
+        sim, begun = covey.Simulation("boids", parameters={{"birds": 50}}), threading.Event()
+
+        def keep_working():
+            begun.set()
+            while True:
+                {work}
+
+        class SlowToGo:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.3)
+
+        # It holds the interpreter in its exit until the thread has asked for the GIL.
+        sys.slow = SlowToGo()
+        threading.Thread(target=keep_working, daemon=True).start()
+        begun.wait()
+        time.sleep(0.1)
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120, check=False)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -131,3 +133,30 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_table(cli, busy, client):
             Path("killed").touch()
         assert sweeping.result(120)["run"].tolist() == list(range(60))
     assert Path("cluster.csv").read_bytes() == Path("command.csv").read_bytes()
+
+
+def test_a_client_need_not_be_the_default():
+    # In a process of its own, since any other client would serve as the default.
+    script = """if True:
+        import covey, distributed
+        with distributed.Client(processes=False, dashboard_address=None, set_as_default=False) as client:
+            print(covey.sweep("boids", {"birds": [3, 4]}, steps=1, client=client)["bird"].tolist())
+    """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120) == "[3, 4]\n"
+
+
+def test_a_series_will_do_for_parameters_and_for_vary():
+    row = pd.Series({"birds": 7, "vision": 2.5})
+    assert covey.Simulation("boids", parameters=row).counts == {"bird": 7}
+    assert covey.sweep("boids", pd.Series({"run.dt": [1, 2]}), parameters=row, steps=1)["bird"].tolist() == [7, 7]
+
+
+def test_a_key_that_is_both_given_and_varied_gets_a_warning():
+    with pytest.warns(covey.CoveyWarning, match="birds=5 has no effect"):
+        covey.sweep("boids", {"birds": [3]}, parameters={"birds": 5}, steps=1)
+
+
+@pytest.mark.parametrize("function", [covey.run, covey.sweep])
+def test_steps_past_the_limit_are_refused(function):
+    with pytest.raises(covey.InputError, match="1000000000000"):
+        function("boids", parameters={"run.until": "step >= 1"}, steps=10**13)
