@@ -67,6 +67,7 @@ class SweepCommand : public Command {
     }
 
     ResultsFile results(sweep, out_, shard_, overwrite_, scenario_.engine_options());
+    if (!quiet_) warn(results.warnings());
     const std::size_t wanted = results.rows().size() + results.missing().size();
     catch_interrupts();
     do_runs(sweep, results, wanted);

@@ -6,7 +6,11 @@
 namespace covey::cli {
 
 void warn(const std::vector<std::string>& messages) {
-  for (const std::string& message : messages) note("warning: " + message);
+  for (const std::string& message : messages) {
+    // One with a place has the word after that, as a compiler's has.
+    const bool named = message.substr(0, message.find('\n')).find(": warning: ") != std::string::npos;
+    note(named ? message : "warning: " + message);
+  }
 }
 
 void warn_of_missing_glyphs(const std::string& words, bool bold) {

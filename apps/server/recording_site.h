@@ -24,7 +24,7 @@ class RecordingSite : public Site {
   // For pictures and films of it.
   const detail::Scene& scene() const { return scene_; }
   std::size_t frame_count() const { return frames_.size(); }
-  const detail::Snapshot& frame(std::size_t place) const { return frames_[place]; }
+  const detail::Snapshot& frame(std::size_t place) const { return frames_[place].snapshot; }
 
   /// 1 where every frame was kept.
   std::size_t stride() const { return stride_; }

@@ -117,6 +117,7 @@ void bind_sweep(nb::module_& module) {
            [](ResultsFile& results, std::int64_t run, const std::string& row, const std::string& error) {
              results.add(run, {row, error});
            })
+      .def("warnings", &ResultsFile::warnings)
       .def("close", &ResultsFile::close);
   module.def("check_output", [](const std::string& role, const std::string& path, const Pairs& named) {
     std::vector<detail::NamedPath> inputs;

@@ -168,6 +168,7 @@ def sweep(
         if out is not None:
             inputs = {"the scenario": loaded.name(), "the start file": start_path or ""}
             file = cleanup.enter_context(closing(_open_results(plan, os.fspath(out), overwrite, inputs)))
+            warn_of(file.warnings())
         lines = dict(file.rows() if file else [])
         batches = _batches_of(len(plan), lines)
         if client is None:

@@ -51,6 +51,20 @@ SweepRecord SweepRecord::read_beside(const std::string& table) {
   return record;
 }
 
+std::optional<std::string> SweepRecord::other_release_of(const Sweep& sweep) const {
+  const std::string identity = sweep.identity();
+  std::string_view ours = identity, theirs = text_;
+  const std::string_view release = take_line(theirs);
+  if (release == take_line(ours) || !theirs.starts_with(ours)) return std::nullopt;
+  return printable(release.substr(0, release.size() - 1));
+}
+
+std::string_view SweepRecord::notes(const Sweep& sweep) const {
+  std::string_view rest = text_;
+  for (auto lines = std::ranges::count(sweep.identity(), '\n'); lines > 0; --lines) take_line(rest);
+  return rest;
+}
+
 std::optional<std::string> SweepRecord::difference_from(const Sweep& sweep) const {
   const std::string identity = sweep.identity();
   std::string_view ours = identity, theirs = text_;
@@ -80,12 +94,16 @@ RowOrigins trace_rows(const Sweep& sweep, const std::string& table, const std::m
     const SweepRecord record = SweepRecord::read_beside(part);
     const std::string bytes = read_file(part, SweepRecord::largest_file);
     const std::optional<std::string> difference = record.difference_from(sweep);
-    const bool vouches = record.is_of(sweep) && record.is_checksum_of(bytes);
+    const std::optional<std::string> release = record.other_release_of(sweep);
+    // Release 0.1.0 wrote no checksum.
+    const bool vouches =
+        record.has_checksum() ? (release || record.is_of(sweep)) && record.is_checksum_of(bytes) : release.has_value();
     for (std::string_view rest = bytes; !rest.empty();) {
       const std::string_view row = take_line(rest);
       const auto same = rows.find(run_of_row(row));
       if (same == rows.end() || same->second != row) continue;
       if (vouches) origins.vouched_for.insert(same->first);
+      if (vouches && release) origins.releases.insert(*release);
       if (difference) {
         origins.doubted[same->first] = fmt::format("{} was made with {}", part.filename().string(), *difference);
       }

@@ -11,7 +11,8 @@
 
 namespace covey::detail {
 
-/// The file `PATH.sweep` beside a table. It holds `Sweep::identity()`, the cause of each failure, and, from when the
+/// The file `PATH.sweep` beside a table. It holds `Sweep::identity()`, the cause of each failure, any other
+/// release that made some of the rows, and, from when the
 /// table is closed until it is opened again, a last line with its checksum.
 class SweepRecord {
  public:
@@ -30,6 +31,10 @@ class SweepRecord {
   bool is_checksum_of(std::string_view table) const { return checksum_line_ == checksum_line(table); }
   /// Whether it was made by this sweep, in this release.
   bool is_of(const Sweep& sweep) const { return text_.starts_with(sweep.identity()); }
+  /// Such as `covey 0.1.0`, if this sweep made it in another release. Runs done again cannot check that one's rows.
+  std::optional<std::string> other_release_of(const Sweep& sweep) const;
+  /// What follows the identity, which must be this sweep's but for the release.
+  std::string_view notes(const Sweep& sweep) const;
   /// What else it was made with, such as `another scenario, or another --set`. The release does not count, nor does
   /// what is missing from a record that was cut short.
   std::optional<std::string> difference_from(const Sweep& sweep) const;
@@ -42,6 +47,8 @@ class SweepRecord {
 struct RowOrigins {
   /// Runs whose row stands in an unchanged table of this sweep.
   std::set<std::int64_t> vouched_for;
+  /// The other releases that made some of those.
+  std::set<std::string> releases;
   /// Runs whose row stands in a table of another sweep, with a sentence that says which and how it differs.
   std::map<std::int64_t, std::string> doubted;
 };

@@ -49,6 +49,8 @@ ResultsFile::ResultsFile(const Sweep& sweep, std::string path, Shard shard, bool
     table_.emplace(path_, kept);
     record_.emplace(record_path(path_), record.is_of(sweep) ? record.text().size() : 0);
     if (!record.is_of(sweep)) record_->write(sweep.identity());
+    if (record.other_release_of(sweep)) record_->write(record.notes(sweep));
+    for (const std::string& release : other_releases_) record_->write(fmt::format("some rows are of {}\n", release));
   } else {
     table_.emplace(path_);
   }
@@ -82,7 +84,9 @@ std::uint64_t ResultsFile::take_up(const SweepRecord& record, const Options& opt
   in_order_ = parts.size() == 1;
   // Without a checksum, the record is of a sweep that was killed.
   const bool as_left = record.has_checksum() ? record.is_checksum_of(bytes) : !has_seam;
-  if (!record.is_of(sweep_) || !as_left) check_by_running(parts, options);
+  const std::optional<std::string> release = record.other_release_of(sweep_);
+  if (release && !rows_.empty()) other_releases_.insert(*release);
+  if (!(release || record.is_of(sweep_)) || !as_left) check_by_running(parts, options);
   return whole;
 }
 
@@ -99,8 +103,9 @@ std::int64_t ResultsFile::take_row(std::string_view row, std::int64_t line) {
 
 // Where no record vouches for a row, a run done again shows whether it is this sweep's. A part is tried at both ends:
 // it is cut short at its last row, and a setting may change nothing at one end of a range.
-void ResultsFile::check_by_running(const Parts& parts, const Options& options) const {
+void ResultsFile::check_by_running(const Parts& parts, const Options& options) {
   const RowOrigins origins = trace_rows(sweep_, path_, rows_);
+  other_releases_.insert(origins.releases.begin(), origins.releases.end());
   std::map<std::int64_t, std::int64_t> lines;
   for (std::vector<RowPlace> part : parts) {
     std::erase_if(part, [&](const RowPlace& row) { return origins.vouched_for.contains(row.run); });
@@ -126,6 +131,17 @@ void ResultsFile::refuse(std::int64_t line, const std::string& why) const {
   throw InputError(line_location(path_, line), fmt::format("this sweep cannot go on in this file: {}. Choose another "
                                                            "file, or add --overwrite (in Python, overwrite=True).",
                                                            why));
+}
+
+std::vector<std::string> ResultsFile::warnings() const {
+  std::vector<std::string> messages;
+  for (const std::string& release : other_releases_) {
+    messages.push_back(
+        fmt::format("{} has rows of {}. They are kept, though this release may give other numbers for "
+                    "those runs. To do them again, add --overwrite (in Python, overwrite=True).",
+                    printable(path_), release));
+  }
+  return messages;
 }
 
 void ResultsFile::add(std::int64_t run, const SweepResult& result) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,8 @@ class ResultsFile {
   const std::map<std::int64_t, std::string>& rows() const { return rows_; }
   /// The runs that had no row at the start, in order.
   const std::vector<std::int64_t>& missing() const { return missing_; }
+  /// Says so if rows of another release were taken up.
+  std::vector<std::string> warnings() const;
   /// Writes the row at once; to a pipe, once those before it are there.
   void add(std::int64_t run, const SweepResult& result);
   /// Leaves the rows in run order, and the file to others.
@@ -50,7 +53,7 @@ class ResultsFile {
   std::uint64_t take_up(const SweepRecord& record, const Options& options);
   /// Returns the row's run.
   std::int64_t take_row(std::string_view row, std::int64_t line);
-  void check_by_running(const Parts& parts, const Options& options) const;
+  void check_by_running(const Parts& parts, const Options& options);
   [[noreturn]] void refuse(std::int64_t line, const std::string& why) const;
 
   const Sweep& sweep_;
@@ -60,6 +63,7 @@ class ResultsFile {
   std::optional<OutputFile> table_, record_;
   std::map<std::int64_t, std::string> rows_;
   std::vector<std::int64_t> missing_;
+  std::set<std::string> other_releases_;
   std::size_t streamed_ = 0;
   bool in_order_ = true;
 };

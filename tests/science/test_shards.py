@@ -105,13 +105,25 @@ def test_shards_of_release_0_1_0_are_joined_and_carried_on(cli):
     assert reached("part-1.csv") == reached()
 
 
-def test_a_table_of_another_release_goes_on_only_if_its_runs_give_the_same_rows(cli):
+@pytest.mark.parametrize("table", ["part-1.csv", "joined.csv"])
+def test_rows_of_another_release_are_kept_though_this_one_rounds_otherwise(cli, table):
+    shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
+    Path("part-1.csv").write_text(Path("part-1.csv").read_text().replace(",52.5\n", ",52.50000000000001\n"))
+    join()
+    with Path("part-1.csv.sweep").open("a") as record:
+        record.write("run 99 failed: a cause\n")
+    assert f"{table} has rows of covey 0.1.0" in cli(*SWEEP, "--out", table).stderr
+    assert reached(table)[7] == 52.50000000000001
+    record = Path(f"{table}.sweep").read_text()
+    assert "some rows are of covey 0.1.0" in record
+    assert ("a cause" in record) == (table == "part-1.csv")
+    assert "9 of 9 runs already" in cli(*SWEEP, "--out", table).stderr
+
+
+def test_a_changed_table_of_another_release_is_refused(cli):
     cli(*SWEEP, "--out", "joined.csv")
     record = Path("joined.csv.sweep")
-    older = "covey 0.0.1\n" + record.read_text().split("\n", 1)[1]
-    record.write_text(older)
-    assert "9 of 9 runs already" in cli(*SWEEP, "--out", "joined.csv").stderr
-    record.write_text(older)
+    record.write_text("covey 0.0.1\n" + record.read_text().split("\n", 1)[1])
     Path("joined.csv").write_text(Path("joined.csv").read_text().replace("62.5", "62.6"))
     assert "another release" in refusal(cli)
 
