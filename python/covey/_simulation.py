@@ -133,7 +133,7 @@ class Simulation:
 
     @property
     def time(self) -> float:
-        """The steps done, times `dt`."""
+        """The time that the steps done have taken."""
         return self._core.time()
 
     @property

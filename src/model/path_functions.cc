@@ -34,10 +34,11 @@ std::optional<Vec> confusing_point(const std::vector<Leg>& legs, double look_ahe
   const double rounding = 1e-9 * total;
   for (auto a = legs.begin(); a != legs.end(); ++a) {
     for (auto b = a + 1; b != legs.end(); ++b) {
-      // Two legs are nearest at an end of one, or else where their lines are.
+      // Two legs are nearest at an end of one, or else where their lines are. The middle serves for a loop out and
+      // back.
       const Vec square = cross(a->way, b->way);
       const double crossing = square == Vec{} ? 0 : dot(cross(b->from - a->from, b->way), square) / dot(square, square);
-      for (const double on_a : {0.0, a->length, a->nearest_to(b->from), a->nearest_to(b->at(b->length)),
+      for (const double on_a : {0.0, a->length / 2, a->length, a->nearest_to(b->from), a->nearest_to(b->at(b->length)),
                                 std::clamp(crossing, 0.0, a->length)}) {
         const double on_b = b->nearest_to(a->at(on_a));
         const double between = b->start + on_b - a->start - on_a;

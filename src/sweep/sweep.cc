@@ -158,6 +158,17 @@ void Sweep::lay_out_runs() {
   }
 }
 
+void Sweep::note_warnings(const Scenario& of_run) {
+  // The later lines quote the value, which differs from run to run.
+  const auto first_line = [](std::string_view text) { return text.substr(0, text.find('\n')); };
+  for (const std::string& warning : of_run.warnings()) {
+    const auto among = [&](const auto& known) {
+      return std::ranges::count(known, first_line(warning), first_line) > 0;
+    };
+    if (!among(scenario_.warnings()) && !among(warnings_of_runs_)) warnings_of_runs_.push_back(warning);
+  }
+}
+
 // A misspelt key fails every run, and is refused at once. A value that fails only some runs is theirs to record.
 void Sweep::try_starting(const Options& options) {
   std::exception_ptr first_refusal;
@@ -167,6 +178,7 @@ void Sweep::try_starting(const Options& options) {
     try {
       const Simulation simulation = start(run(index), options);
       for (const Axis& axis : axes_) simulation.scenario().require_used(axis.key());
+      note_warnings(simulation.scenario());
       agents_ = std::max(agents_, simulation.count());
       if (!std::exchange(started, true)) outcomes_ = outcome_names(simulation.scenario());
     } catch (const Error&) {
@@ -201,7 +213,7 @@ SweepRun Sweep::run(std::int64_t index) const {
 }
 
 std::vector<std::string> Sweep::warnings() const {
-  std::vector<std::string> messages;
+  std::vector<std::string> messages = warnings_of_runs_;
   for (const Override& change : scenario_.overrides()) {
     if (std::ranges::any_of(axes_, [&](const Axis& axis) { return same_key(axis.key(), change.key); })) {
       messages.push_back(printable(

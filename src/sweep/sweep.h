@@ -80,12 +80,15 @@ class Sweep {
 
   void lay_out_runs();
   void try_starting(const Options& options);
+  void note_warnings(const Scenario& of_run);
   Simulation start(const SweepRun& run, Options options) const;
 
   Scenario scenario_;
   SweepSettings settings_;
   std::vector<Axis> axes_;
   std::vector<std::string> outcomes_;
+  /// Those of the runs that were tried, which the scenario alone does not give.
+  std::vector<std::string> warnings_of_runs_;
   std::int64_t size_ = 1;
   std::uint64_t first_seed_ = 0;
   std::size_t agents_ = 0;

@@ -38,7 +38,7 @@ TEST(Warnings, StandAtTheLineOfTheSlip) {
             "'v' has the value with which the turn began"},
            {"move.heading = 'separation(kin, w.y)'\nwhen = [{ set.w = [0, 1] }]", "'w' has the value with which"},
            {"move.speed = 'slower(speed)'\n[functions]\n'slower(x)' = 'sum(a, speed < x)'", "each member's own"},
-           {"move.velocity = 'follow_path(2, [0,0], [20,0], [20,10], [10,10], [10,-10])'", "meets itself at [10, 0]"},
+           {"move.velocity = 'follow_path(2, [0,0], [20,0], [20,10], [10,10], [10,-10])'", "meets itself at (10, 0)"},
            {"move.velocity = 'follow_path(2, [0,0], [20,0], [5,0])'", "use waypoint("},
            {"move.velocity = 'follow_path(v, [0,0], [n,0], [0,0])'", "use waypoint("},
        }) {

@@ -1,4 +1,4 @@
-"""A key that is misspelt into a new name must not pass for a change that has no effect."""
+"""Slips in the keys and values of --set and --vary."""
 
 from pathlib import Path
 
@@ -24,3 +24,8 @@ def test_set_warns_of_it(cli):
     assert message.count("warning:") == 1
     with pytest.warns(covey.CoveyWarning, match="Did you mean 'flock'"):
         covey.Simulation("boids", parameters={KEY: 1})
+
+
+@pytest.mark.parametrize(("vary", "words"), [("run.dt=1,0.5", "once in each step"), ("wolf_skill=0.5,50", "write 0.5")])
+def test_a_slip_in_the_values_of_a_sweep_is_warned_of_once(cli, vary, words):
+    assert cli("sweep", "wolf-sheep", "--vary", vary, "--steps", 1, "--out", "table.csv").stderr.count(words) == 1
