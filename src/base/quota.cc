@@ -91,6 +91,7 @@ int usable_processors() {
 }
 
 bool fits_in_quota(std::size_t bytes) {
+  if (std::isinf(process_quota().bytes)) return true;
   // Pages of files do not count, since the kernel drops them before it kills.
   double mapped = 0, resident = 0, of_files = 0;
   std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;

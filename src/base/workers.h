@@ -68,9 +68,7 @@ class Workers {
   bool shares(std::size_t count) const { return threads_ > 1 && count >= (eager_ ? 2 : 4 * largest_block); }
   /// The values that one task of a light loop takes: a multiple of `chunk`.
   std::size_t block() const { return eager_ ? chunk : largest_block; }
-  std::size_t blocks(std::size_t count) const {
-    return eager_ ? (count + chunk - 1) / chunk : (count + largest_block - 1) / largest_block;
-  }
+  std::size_t blocks(std::size_t count) const { return (count + block() - 1) / block(); }
   static constexpr std::size_t largest_block = 4096;
 
  private:

@@ -201,7 +201,7 @@ void try_luck(Engine& engine, const SpeciesPlan& plan) {
   run_on_eaters(engine, plan.attempts, [&](const Tile& tile, const Machine& machine) {
     for (std::size_t at = 0; at < tile.count; ++at) {
       const auto eater = static_cast<Handle>(engine.surroundings.first_handle[tile.species] + tile.begin + at);
-      if (engine.claims[eater].diet == 0 || machine.output(plan.succeeds)[at] != 0) continue;
+      if (!eats(engine, eater) || machine.output(plan.succeeds)[at] != 0) continue;
       log_attempt(engine, Event::Kind::missed, eater, tile.runner.effects);
       engine.claims[eater] = {};
     }
@@ -236,7 +236,7 @@ void eat(Engine& engine, const Model::Turn& turn) {
   settle_mutual_kills(engine, eaters);
   settle_rival_writes(engine, eaters);
   for (const Handle eater : eaters) {
-    if (engine.claims[eater].diet == 0) continue;
+    if (!eats(engine, eater)) continue;
     log_attempt(engine, Event::Kind::ate, eater, effects);
     if (kills(engine, eater)) effects.deaths.push_back(engine.claims[eater].prey);
   }

@@ -95,10 +95,19 @@ Scalar Compiler::required(Scalar value, const Range& range, const FormulaPtr& fo
     check(model.settings.job, typed(value), range, formula, number(1));
     return value;
   }
-  // A term of its own, so that other uses of the same value are not held to the range.
+  // A term of its own, so that other uses of the same value are not held to the range. Equal terms are merged,
+  // so the tag keeps the range with an upper end apart from the one without.
   value.ref = graph.add(Op::copy, {value.ref}, range.high == range::endless ? 0 : 1);
   conditions.emplace(value.ref, std::pair(range, formula));
   return value;
+}
+
+std::set<std::size_t> Compiler::globals_read_by(std::span<const Ref> roots) const {
+  std::set<std::size_t> slots;
+  for (const Ref ref : graph.reachable(roots)) {
+    if (graph[ref].op == Op::global) slots.insert(graph[ref].tag);
+  }
+  return slots;
 }
 
 std::vector<Store> Compiler::outputs(int job, const std::map<int, Scalar>& columns) {

@@ -166,6 +166,8 @@ class Compiler {
   Scalar required(Scalar value, const Range& range, const FormulaPtr& formula);
   /// Whether a value follows from parameters that no `[[at]]` entry sets, so that it can be checked before it is used.
   bool is_settled(Scalar value) { return foresight[value.ref].of_parameters && !foresight[value.ref].planned; }
+  /// The slots of the globals on which any of these terms rests.
+  std::set<std::size_t> globals_read_by(std::span<const Ref> roots) const;
   std::vector<Store> outputs(int job, const std::map<int, Scalar>& columns);
   static Moment moment_of(int species) { return {.species = species}; }
   int new_serial() { return ++serials_; }

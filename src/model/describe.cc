@@ -29,11 +29,7 @@ std::set<std::size_t> live_globals(Compiler& compiler) {
     std::ranges::for_each(solid.points, add_setting);
     add_setting(solid.radius);
   }
-  std::set<std::size_t> slots;
-  for (const Ref ref : compiler.graph.reachable(roots)) {
-    if (compiler.graph[ref].op == Op::global) slots.insert(compiler.graph[ref].tag);
-  }
-  return slots;
+  return compiler.globals_read_by(roots);
 }
 
 void describe_parameters(Compiler& compiler) {

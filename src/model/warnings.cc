@@ -165,11 +165,7 @@ std::set<std::size_t> globals_read_later(Compiler& compiler) {
   std::vector<Ref> settings = compiler.drafts[model.settings.job].outputs;
   for (const Check& check : model.jobs[model.settings.job].checks) settings[check.output] = compiler.number(0).ref;
   roots.insert(roots.end(), settings.begin(), settings.end());
-  std::set<std::size_t> slots;
-  for (const Ref ref : compiler.graph.reachable(roots)) {
-    if (compiler.graph[ref].op == Op::global) slots.insert(compiler.graph[ref].tag);
-  }
-  return slots;
+  return compiler.globals_read_by(roots);
 }
 
 void warn_of_idle_changes(Compiler& compiler) {

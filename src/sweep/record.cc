@@ -1,14 +1,13 @@
 #include "sweep/record.h"
 
 #include <fmt/format.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <fstream>
 
+#include "base/hash.h"
 #include "base/text.h"
 
 namespace covey::detail {
@@ -35,9 +34,7 @@ std::int64_t run_of_row(std::string_view row) {
   return run;
 }
 
-std::string SweepRecord::checksum_line(std::string_view table) {
-  return fmt::format("checksum {:016x}\n", XXH3_64bits(table.data(), table.size()));
-}
+std::string SweepRecord::checksum_line(std::string_view table) { return fmt::format("checksum {}\n", digest(table)); }
 
 SweepRecord SweepRecord::read_beside(const std::string& table) {
   SweepRecord record;
@@ -51,22 +48,20 @@ SweepRecord SweepRecord::read_beside(const std::string& table) {
   return record;
 }
 
-std::optional<std::string> SweepRecord::other_release_of(const Sweep& sweep) const {
-  const std::string identity = sweep.identity();
+std::optional<std::string> SweepRecord::other_release_of(std::string_view identity) const {
   std::string_view ours = identity, theirs = text_;
   const std::string_view release = take_line(theirs);
   if (release == take_line(ours) || !theirs.starts_with(ours)) return std::nullopt;
   return printable(release.substr(0, release.size() - 1));
 }
 
-std::string_view SweepRecord::notes(const Sweep& sweep) const {
+std::string_view SweepRecord::notes(std::string_view identity) const {
   std::string_view rest = text_;
-  for (auto lines = std::ranges::count(sweep.identity(), '\n'); lines > 0; --lines) take_line(rest);
+  for (auto lines = std::ranges::count(identity, '\n'); lines > 0; --lines) take_line(rest);
   return rest;
 }
 
-std::optional<std::string> SweepRecord::difference_from(const Sweep& sweep) const {
-  const std::string identity = sweep.identity();
+std::optional<std::string> SweepRecord::difference_from(std::string_view identity) const {
   std::string_view ours = identity, theirs = text_;
   // The first line names the release.
   take_line(ours);
@@ -83,7 +78,7 @@ std::optional<std::string> SweepRecord::difference_from(const Sweep& sweep) cons
 
 RowOrigins trace_rows(const Sweep& sweep, const std::string& table, const std::map<std::int64_t, std::string>& rows) {
   const std::filesystem::path own = std::filesystem::absolute(table);
-  const std::string header = sweep.header();
+  const std::string header = sweep.header(), identity = sweep.identity();
   RowOrigins origins;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(own.parent_path(), ignored)) {
@@ -93,11 +88,11 @@ RowOrigins trace_rows(const Sweep& sweep, const std::string& table, const std::m
 
     const SweepRecord record = SweepRecord::read_beside(part);
     const std::string bytes = read_file(part, SweepRecord::largest_file);
-    const std::optional<std::string> difference = record.difference_from(sweep);
-    const std::optional<std::string> release = record.other_release_of(sweep);
+    const std::optional<std::string> difference = record.difference_from(identity);
+    const std::optional<std::string> release = record.other_release_of(identity);
     // Release 0.1.0 wrote no checksum.
-    const bool vouches =
-        record.has_checksum() ? (release || record.is_of(sweep)) && record.is_checksum_of(bytes) : release.has_value();
+    const bool vouches = record.has_checksum() ? (release || record.is_of(identity)) && record.is_checksum_of(bytes)
+                                               : release.has_value();
     for (std::string_view rest = bytes; !rest.empty();) {
       const std::string_view row = take_line(rest);
       const auto same = rows.find(run_of_row(row));

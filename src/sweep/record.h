@@ -12,8 +12,8 @@
 namespace covey::detail {
 
 /// The file `PATH.sweep` beside a table. It holds `Sweep::identity()`, the cause of each failure, any other
-/// release that made some of the rows, and, from when the
-/// table is closed until it is opened again, a last line with its checksum.
+/// release that made some of the rows, and, from when the table is closed until it is opened again, a last line
+/// with its checksum.
 class SweepRecord {
  public:
   static constexpr std::size_t largest_file = std::size_t{16} << 30U;
@@ -29,15 +29,15 @@ class SweepRecord {
   const std::string& text() const { return text_; }
   bool has_checksum() const { return !checksum_line_.empty(); }
   bool is_checksum_of(std::string_view table) const { return checksum_line_ == checksum_line(table); }
-  /// Whether it was made by this sweep, in this release.
-  bool is_of(const Sweep& sweep) const { return text_.starts_with(sweep.identity()); }
+  /// Whether it was made by the sweep of this identity, in this release.
+  bool is_of(std::string_view identity) const { return text_.starts_with(identity); }
   /// Such as `covey 0.1.0`, if this sweep made it in another release. Runs done again cannot check that one's rows.
-  std::optional<std::string> other_release_of(const Sweep& sweep) const;
+  std::optional<std::string> other_release_of(std::string_view identity) const;
   /// What follows the identity, which must be this sweep's but for the release.
-  std::string_view notes(const Sweep& sweep) const;
+  std::string_view notes(std::string_view identity) const;
   /// What else it was made with, such as `another scenario, or another --set`. The release does not count, nor does
   /// what is missing from a record that was cut short.
-  std::optional<std::string> difference_from(const Sweep& sweep) const;
+  std::optional<std::string> difference_from(std::string_view identity) const;
 
  private:
   std::string text_, checksum_line_;

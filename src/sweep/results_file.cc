@@ -42,14 +42,15 @@ ResultsFile::ResultsFile(const Sweep& sweep, std::string path, Shard shard, bool
     : sweep_(sweep), path_(std::move(path)), shard_(shard), lock_(std::in_place, path_) {
   std::uint64_t kept = 0;
   if (!is_stream(path_)) {
+    const std::string identity = sweep.identity();
     const bool resumed = !overwrite && has_bytes(path_);
     const SweepRecord record = resumed ? SweepRecord::read_beside(path_) : SweepRecord();
-    if (resumed) kept = take_up(record, options);
+    if (resumed) kept = take_up(record, identity, options);
     // The table is emptied first: old rows must never stand beside a new record.
     table_.emplace(path_, kept);
-    record_.emplace(record_path(path_), record.is_of(sweep) ? record.text().size() : 0);
-    if (!record.is_of(sweep)) record_->write(sweep.identity());
-    if (record.other_release_of(sweep)) record_->write(record.notes(sweep));
+    record_.emplace(record_path(path_), record.is_of(identity) ? record.text().size() : 0);
+    if (!record.is_of(identity)) record_->write(identity);
+    if (record.other_release_of(identity)) record_->write(record.notes(identity));
     for (const std::string& release : other_releases_) record_->write(fmt::format("some rows are of {}\n", release));
   } else {
     table_.emplace(path_);
@@ -61,13 +62,13 @@ ResultsFile::ResultsFile(const Sweep& sweep, std::string path, Shard shard, bool
 }
 
 /// Returns how many of the file's bytes to keep: a sweep that was killed may have left half a line.
-std::uint64_t ResultsFile::take_up(const SweepRecord& record, const Options& options) {
+std::uint64_t ResultsFile::take_up(const SweepRecord& record, std::string_view identity, const Options& options) {
   const std::string header = sweep_.header();
   const std::string bytes = read_file(path_, SweepRecord::largest_file);
   if (header.starts_with(bytes)) return 0;
   if (!bytes.starts_with(header))
     refuse(1, "its columns are not this sweep's, or another program has saved it in a new form");
-  if (const auto difference = record.difference_from(sweep_)) refuse(0, "it was made with " + *difference);
+  if (const auto difference = record.difference_from(identity)) refuse(0, "it was made with " + *difference);
 
   const std::size_t whole = bytes.rfind('\n') + 1;
   std::string_view rest = std::string_view(bytes).substr(header.size(), whole - header.size());
@@ -84,9 +85,9 @@ std::uint64_t ResultsFile::take_up(const SweepRecord& record, const Options& opt
   in_order_ = parts.size() == 1;
   // Without a checksum, the record is of a sweep that was killed.
   const bool as_left = record.has_checksum() ? record.is_checksum_of(bytes) : !has_seam;
-  const std::optional<std::string> release = record.other_release_of(sweep_);
+  const std::optional<std::string> release = record.other_release_of(identity);
   if (release && !rows_.empty()) other_releases_.insert(*release);
-  if (!(release || record.is_of(sweep_)) || !as_left) check_by_running(parts, options);
+  if (!(release || record.is_of(identity)) || !as_left) check_by_running(parts, options);
   return whole;
 }
 

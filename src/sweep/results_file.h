@@ -50,7 +50,7 @@ class ResultsFile {
   /// The stretches of a file that may each have come from another shard.
   using Parts = std::vector<std::vector<RowPlace>>;
 
-  std::uint64_t take_up(const SweepRecord& record, const Options& options);
+  std::uint64_t take_up(const SweepRecord& record, std::string_view identity, const Options& options);
   /// Returns the row's run.
   std::int64_t take_row(std::string_view row, std::int64_t line);
   void check_by_running(const Parts& parts, const Options& options);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include <algorithm>
 #include <chrono>
@@ -12,6 +10,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/hash.h"
 #include "base/limits.h"
 #include "base/sum.h"
 #include "base/text.h"
@@ -86,9 +85,7 @@ std::vector<double> finish(Simulation& simulation, Stepper& stepper, std::int64_
   return means;
 }
 
-std::string digest(std::string_view text) { return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size())); }
-
-std::string digest(const std::vector<NewAgent>& agents) {
+std::string digest_of_agents(const std::vector<NewAgent>& agents) {
   const auto text_of = [](const std::optional<Vec>& vector) {
     return vector ? fmt::format("{} {} {}", vector->x, vector->y, vector->z) : "";
   };
@@ -249,7 +246,7 @@ std::string Sweep::identity() const {
   text += fmt::format("--samples {}\n--replicates {}\n--average-last {}\n--seed {}\n", settings_.samples,
                       settings_.replicates, settings_.average_last, *settings_.seed);
   text += fmt::format("--steps {}\n", settings_.steps ? std::to_string(*settings_.steps) : "from the scenario");
-  return text + fmt::format("--start {}\n", settings_.start ? digest(settings_.start->agents()) : "none");
+  return text + fmt::format("--start {}\n", settings_.start ? digest_of_agents(settings_.start->agents()) : "none");
 }
 
 Simulation Sweep::start(const SweepRun& run, Options options) const {
