@@ -36,11 +36,15 @@ struct NewAgent {
 /// `agents[index]` of `Options::start` or of `Simulation::add` was refused.
 class AgentError : public InputError {
  public:
-  AgentError(std::size_t index, const std::string& cause) : InputError(cause), index_(index) {}
+  AgentError(std::size_t index, const std::string& cause, std::string_view field = {})
+      : InputError(cause), index_(index), field_(field) {}
   std::size_t index() const { return index_; }
+  /// What was refused: `id`, `species`, `position`, `velocity`, `size`, `state` or a variable's name.
+  const std::string& field() const { return field_; }
 
  private:
   std::size_t index_;
+  std::string field_;
 };
 
 struct Options {

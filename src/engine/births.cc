@@ -101,13 +101,17 @@ void add_generated(Engine& engine, const Start& start, std::size_t count, bool a
   engine.changed();
 }
 
-void give(const Engine& engine, const NewAgent& agent, Population& newborn, std::size_t slot) {
+void give(const Engine& engine, const NewAgent& agent, std::size_t index, Population& newborn, std::size_t slot) {
   const auto put = [&](std::string_view name, const Value& value) {
-    const Field field = writable_field(engine.model, agent.species, name);
-    if ((field.type == Type::vector) != (value.type == Type::vector)) {
-      throw InputError(fmt::format("'{}' takes {}", name, field.type == Type::vector ? "a vector" : "a number"));
+    try {
+      const Field field = writable_field(engine.model, agent.species, name);
+      if ((field.type == Type::vector) != (value.type == Type::vector)) {
+        throw InputError(fmt::format("'{}' takes {}", name, field.type == Type::vector ? "a vector" : "a number"));
+      }
+      set_field(field, newborn, slot, checked_value(engine, agent.species, field, value.vector));
+    } catch (const InputError& error) {
+      throw AgentError(index, error.cause(), name);
     }
-    set_field(field, newborn, slot, checked_value(engine, agent.species, field, value.vector));
   };
   if (agent.position) put("position", *agent.position);
   if (agent.velocity) put("velocity", *agent.velocity);
@@ -121,18 +125,19 @@ std::vector<Id> ids_for(const Engine& engine, std::span<const NewAgent> agents, 
   std::vector<Id> ids;
   for (const NewAgent& agent : agents) {
     const std::size_t index = ids.size();
-    if (agent.id && !starting) throw AgentError(index, "an agent that is added to a run cannot choose its id");
+    if (agent.id && !starting) throw AgentError(index, "an agent that is added to a run cannot choose its id", "id");
     if (agent.id.has_value() != agents[0].id.has_value())
-      throw AgentError(index, "either all agents have an id, or none has");
+      throw AgentError(index, "either all agents have an id, or none has", "id");
     ids.push_back(agent.id.value_or(engine.world.next_id + static_cast<Id>(index)));
     if (ids.back() < 0 || ids.back() >= limits::id)
-      throw AgentError(index, fmt::format("an id must be from 0 to below {}", limits::id));
+      throw AgentError(index, fmt::format("an id must be from 0 to below {}", limits::id), "id");
     if (agent.id) given.emplace_back(*agent.id, index);
   }
   std::ranges::sort(given);
   const auto twin = std::ranges::adjacent_find(given, [](const auto& a, const auto& b) { return a.first == b.first; });
   if (twin != given.end())
-    throw AgentError(twin[1].second, fmt::format("the id {} is used twice. Give each agent its own.", twin->first));
+    throw AgentError(twin[1].second, fmt::format("the id {} is used twice. Give each agent its own.", twin->first),
+                     "id");
   return ids;
 }
 
@@ -165,7 +170,7 @@ std::vector<Id> add_agents(Engine& engine, std::span<const NewAgent> agents, boo
   for (std::size_t index = 0; index < agents.size(); ++index) {
     const int species = agents[index].species;
     if (species < 0 || species >= std::ssize(counts))
-      throw AgentError(index, fmt::format("there is no species number {}", species));
+      throw AgentError(index, fmt::format("there is no species number {}", species), "species");
     ++counts[species];
   }
   std::vector<Population> newborn = nurseries(engine.model, counts);
@@ -176,11 +181,7 @@ std::vector<Id> add_agents(Engine& engine, std::span<const NewAgent> agents, boo
     const std::size_t slot = counts[agents[index].species]++;
     own.values(column::id)[slot] = static_cast<double>(ids[index]);
     next_id = std::max(next_id, ids[index] + 1);
-    try {
-      give(engine, agents[index], own, slot);
-    } catch (const InputError& error) {
-      throw AgentError(index, error.cause());
-    }
+    give(engine, agents[index], index, own, slot);
   }
   for (std::size_t species = 0; species < newborn.size(); ++species) {
     if (newborn[species].count == 0) continue;

@@ -165,17 +165,7 @@ InputError StartFile::refusal(std::int64_t line, const std::string& column, cons
 }
 
 InputError StartFile::locate(const AgentError& error) const {
-  // The cell is the first that the engine's message names; most refusals are of a position.
-  std::vector<std::string> columns = options_.value_columns;
-  columns.insert(columns.end(), {"position", "velocity", "id", "state"});
-  std::string words = error.cause();
-  std::ranges::replace_if(
-      words, [](char letter) { return letter == '\'' || letter == ',' || letter == ':'; }, ' ');
-  words = " " + words + " ";
-  const auto place_in_message = [&](const std::string& column) { return words.find(" " + column + " "); };
-  const std::string& first = *std::ranges::min_element(columns, {}, place_in_message);
-  return refusal(lines_.at(error.index()), place_in_message(first) == std::string::npos ? "position" : first,
-                 error.cause());
+  return refusal(lines_.at(error.index()), error.field(), error.cause());
 }
 
 Simulation StartFile::start(const Scenario& scenario, Options options) const {

@@ -151,6 +151,7 @@ TEST(Start, AGivenOneKeepsItsIdsAndBirthsFollowTheHighest) {
       ADD_FAILURE();
     } catch (const AgentError& error) {
       EXPECT_EQ(error.index(), 1U);
+      EXPECT_EQ(error.field(), "id");
     }
   }
 }

@@ -90,6 +90,12 @@ TEST_F(StartFiles, RefuseASlipAtItsCell) {
   EXPECT_THAT(refusal("species,x,y,nest_x\nbird,1,1,1\n"), HasSubstr("'nest' needs a number for each axis"));
 }
 
+TEST_F(StartFiles, PointAtTheRefusedFieldWhateverWordsItsMessageHas) {
+  scenario_ = Scenario::from_text("world = { shape = 'rectangle', size = 9 }\nspecies.a.vars = { outside = 0 }");
+  EXPECT_THAT(refusal("outside,x,y\n0,50,1\n"), AllOf(HasSubstr("t.csv:2:3:"), HasSubstr("is outside the world")));
+  EXPECT_THAT(refusal("x,y,size\n1,1,-1\n"), HasSubstr("t.csv:2:5: 'size' must be zero or more"));
+}
+
 TEST_F(StartFiles, TellOfAColumnThatIsNotUsed) {
   EXPECT_THAT(StartFile(file("species,x,y,enrgy\nbird,1,1,5\n"), scenario_).notes(),
               Contains("The column 'enrgy' is not used. Did you mean 'energy'?"));
