@@ -34,6 +34,10 @@ if(COVEY_PROGRAM OR COVEY_TESTS OR COVEY_FUZZ)
   add_subdirectory(src/plot)
   add_subdirectory(src/render)
   add_subdirectory(apps/server)
+  # The layer above core and io: plots, pictures, replays and the viewer's sites. It has parts so that the Python
+  # package can do without Cairo, and the tests without npm.
+  add_library(covey_view INTERFACE)
+  target_link_libraries(covey_view INTERFACE covey_plot covey_render covey_replay covey_site)
 endif()
 if(COVEY_PROGRAM)
   add_subdirectory(apps/cli)

@@ -1,23 +1,42 @@
 find_package(hwy REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS
-     base/*.cc formula/*.cc space/*.cc scenario/*.cc model/*.cc engine/*.cc api/*.cc measure/*.cc io/*.cc sweep/*.cc)
-add_library(covey STATIC ${sources})
+file(GLOB core_sources CONFIGURE_DEPENDS
+     base/*.cc formula/*.cc space/*.cc scenario/*.cc model/*.cc measure/*.cc engine/*.cc api/*.cc)
+file(GLOB io_sources CONFIGURE_DEPENDS host/*.cc io/*.cc sweep/*.cc)
+set(core_libraries hwy::hwy tomlplusplus::tomlplusplus fmt::fmt Iconv::Iconv)
+set(io_libraries TBB::tbb ZLIB::ZLIB Threads::Threads fmt::fmt)
+
+add_library(covey_core_objects OBJECT ${core_sources})
+target_link_libraries(covey_core_objects PRIVATE ${core_libraries})
+add_library(covey_io_objects OBJECT ${io_sources})
+target_link_libraries(covey_io_objects PRIVATE ${io_libraries})
+foreach(layer covey_core_objects covey_io_objects)
+  target_compile_definitions(${layer} PRIVATE COVEY_VERSION="${PROJECT_VERSION}")
+  target_include_directories(${layer} PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
+  target_include_directories(${layer} SYSTEM PRIVATE ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE})
+  set_target_properties(${layer} PROPERTIES UNITY_BUILD_MODE GROUP)
+endforeach()
+
+# The core alone: scenarios from text, simulations and measures, with no file, thread library or system call.
+add_library(covey_core STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:covey_core_objects> host/serial/host.cc)
+target_compile_features(covey_core PUBLIC cxx_std_20)
+target_include_directories(covey_core PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
+target_link_libraries(covey_core PRIVATE ${core_libraries})
+
+# The core with io above it: threads, files and sweeps. This is the library that is installed.
+add_library(covey STATIC $<TARGET_OBJECTS:covey_core_objects> $<TARGET_OBJECTS:covey_io_objects>)
 add_library(covey::covey ALIAS covey)
 target_compile_features(covey PUBLIC cxx_std_20)
-target_compile_definitions(covey PRIVATE COVEY_VERSION="${PROJECT_VERSION}")
-target_include_directories(covey PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
-                           PRIVATE .)
-target_include_directories(covey SYSTEM PRIVATE ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE})
-target_link_libraries(covey PRIVATE hwy::hwy TBB::tbb tomlplusplus::tomlplusplus fmt::fmt ZLIB::ZLIB Threads::Threads)
+target_include_directories(covey PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(covey PRIVATE ${core_libraries} ${io_libraries})
 
-set_target_properties(covey PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
+foreach(source IN LISTS core_sources io_sources)
   file(STRINGS "${source}" is_kernel REGEX "-inl.h")
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME group)
@@ -31,8 +50,8 @@ foreach(source IN LISTS sources)
 endforeach()
 
 file(GLOB scenarios CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scenarios/*.toml")
-covey_embed(covey bundled_scenarios ${scenarios})
-covey_embed(covey steering_file "${CMAKE_CURRENT_SOURCE_DIR}/model/steering.toml")
+covey_embed(covey_core_objects bundled_scenarios ${scenarios})
+covey_embed(covey_core_objects steering_file "${CMAKE_CURRENT_SOURCE_DIR}/model/steering.toml")
 
 # For the project's own programs and tests, which may also include headers from this folder.
 add_library(covey_internal INTERFACE)

@@ -7,8 +7,9 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/encoding.h"
 #include "base/formula_error.h"
-#include "base/text.h"
+#include "host/read_file.h"
 #include "scenario/document.h"
 
 namespace covey::server {

@@ -85,14 +85,14 @@ class DisplacementCurve {
 
   /// Takes the next of evenly spaced frames. A member that is absent starts afresh when it returns.
   void add(std::span<const Id> ids, std::span<const Vec> positions);
-  /// The entry at place `k` is for a lag of `k + 1` frames.
+  /// The entry at index `k` is for a lag of `k + 1` frames.
   std::vector<Lag> lags() const;
 
  private:
   struct Path {
     Vec last;
     /// Not wrapped, latest first.
-    std::deque<Vec> places;
+    std::deque<Vec> history;
   };
 
   Vec period_;

@@ -19,7 +19,7 @@ class Tree;
 class NeighbourIndex {
  public:
   struct Neighbour {
-    /// The point's place in the list given to the constructor.
+    /// The point's index in the list given to the constructor.
     std::size_t index = 0;
     Vec offset;
     double distance = 0;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <mutex>
 
 #include "engine/fields.h"
 
@@ -97,20 +96,27 @@ std::vector<Trait> Simulation::traits(int species) const {
   const detail::Job& job = prepare(*engine_, plan.traits);
   detail::Population& population = engine_->world.species[species];
   population.points();
-  std::mutex guard;
+  // Each tile has its own row of ranges, so that threads share nothing.
+  const std::size_t tiles = (population.count + detail::tile_size - 1) / detail::tile_size;
+  std::vector ranges(tiles * traits.size(), std::pair(detail::infinity, -detail::infinity));
   for_each_tile(*engine_, job.routine, species, population, [&](const detail::Tile& tile) {
     const detail::Machine& machine = tile.runner.compute(job.routine, tile);
-    const std::scoped_lock lock(guard);
     for (std::size_t index = 0; index < traits.size(); ++index) {
+      auto& [least, most] = ranges[tile.begin / detail::tile_size * traits.size() + index];
       for (const detail::Output& output : plan.trait_values[index].second) {
         const detail::Operand values = machine.output(output.first);
         for (std::size_t at = 0; at < (values.is_uniform() ? 1 : tile.count); ++at) {
-          traits[index].least = std::min(traits[index].least, values[at] + 0.0);
-          traits[index].most = std::max(traits[index].most, values[at] + 0.0);
+          least = std::min(least, values[at] + 0.0);
+          most = std::max(most, values[at] + 0.0);
         }
       }
     }
   });
+  for (std::size_t index = 0; index < ranges.size(); ++index) {
+    Trait& trait = traits[index % traits.size()];
+    trait.least = std::min(trait.least, ranges[index].first);
+    trait.most = std::max(trait.most, ranges[index].second);
+  }
   std::erase_if(traits, [](const Trait& trait) { return trait.least > trait.most; });
   return traits;
 }

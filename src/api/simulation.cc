@@ -5,8 +5,8 @@
 #include <new>
 
 #include "base/formula_error.h"
+#include "base/host.h"
 #include "base/limits.h"
-#include "base/quota.h"
 #include "engine/fields.h"
 #include "engine/snapshot.h"
 
@@ -59,7 +59,7 @@ std::vector<std::string> simd_names() {
   return names;
 }
 
-int available_threads() { return std::min(detail::usable_processors(), detail::limits::threads); }
+int available_threads() { return std::min(detail::host::usable_processors(), detail::limits::threads); }
 
 std::string_view version() { return COVEY_VERSION; }
 

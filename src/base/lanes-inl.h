@@ -33,22 +33,23 @@ HWY_INLINE unsigned bits_of(Mask mask) {
   return bytes[0];
 }
 
-/// Plain loads beat the gather instructions of many processors.
+/// A gather. It uses plain loads, which beat the gather instructions of many processors.
 template <std::size_t... Lane>
-HWY_INLINE V pick(const double* from, const std::array<std::size_t, width>& places,
+HWY_INLINE V pick(const double* from, const std::array<std::size_t, width>& indexes,
                   std::index_sequence<Lane...> /*lanes*/) {
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-  return load(std::array{from[places[Lane]]...}.data());
+  return load(std::array{from[indexes[Lane]]...}.data());
 #else
-  return V{decltype(V::raw){from[places[Lane]]...}};
+  return V{decltype(V::raw){from[indexes[Lane]]...}};
 #endif
 }
 
-HWY_INLINE V pick(const double* from, const std::array<std::size_t, width>& places) {
-  return pick(from, places, std::make_index_sequence<width>());
+HWY_INLINE V pick(const double* from, const std::array<std::size_t, width>& indexes) {
+  return pick(from, indexes, std::make_index_sequence<width>());
 }
 
-/// Both forms give the same bits, since a sum that starts at zero is never minus zero.
+/// Adds `term` in the lanes of `mask`. Both forms give the same bits, since a sum that starts at zero is never minus
+/// zero.
 HWY_INLINE V add_where(Mask mask, V sum, V term) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   return hn::IfThenElse(mask, sum + term, sum);
@@ -63,7 +64,7 @@ HWY_INLINE V squared_length(const std::array<V, Dimensions>& offset) {
   return Dimensions == 2 ? flat : flat + offset[Dimensions - 1] * offset[Dimensions - 1];
 }
 
-/// Of the offset between two points inside a wrapped world.
+/// `offset_between` of covey/geometry.h for one axis of a wrapped world, in each lane.
 HWY_INLINE V nearest_image(V offset, double side) {
   return offset - hn::IfThenElseZero(hn::Abs(offset) > all(side / 2), hn::CopySignToAbs(all(side), offset));
 }

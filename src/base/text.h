@@ -22,11 +22,4 @@ std::string did_you_mean(std::string_view name, std::span<const std::string> kno
 /// As `did_you_mean`, but lists the known names where none is near.
 std::string hint_among(std::string_view name, std::span<const std::string> known);
 
-/// A whole file's bytes as UTF-8 without a byte-order mark. Reads UTF-16, and Windows-1252 where the bytes are not
-/// UTF-8.
-std::string to_utf8(std::string_view bytes);
-
-/// Throws `InputError` if the file cannot be read or is longer than `limit` bytes.
-std::string read_file(const std::string& path, std::size_t limit);
-
 }  // namespace covey::detail

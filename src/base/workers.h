@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "base/buffer.h"
+#include "base/host.h"
 
 namespace covey::detail {
 
@@ -72,12 +73,11 @@ class Workers {
   static constexpr std::size_t largest_block = 4096;
 
  private:
-  struct Arena;
   void run(std::size_t tasks, const std::function<void(std::size_t, int)>& work);
 
   int threads_;
   bool eager_;
-  std::unique_ptr<Arena> arena_;
+  host::ThreadPool pool_;
 };
 
 }  // namespace covey::detail

@@ -13,7 +13,7 @@
 #include <fstream>
 #include <limits>
 
-#include "base/text.h"
+#include "host/read_file.h"
 #include "io/output_file.h"
 
 namespace covey::detail {

@@ -11,20 +11,8 @@
 #include <system_error>
 #include <utility>
 
-#include "base/text.h"
-
 namespace covey::detail {
 namespace {
-
-constexpr std::string_view little_endian = "\xFF\xFE";
-constexpr std::string_view big_endian = "\xFE\xFF";
-
-std::string_view utf16_mark_of(std::string_view start) {
-  if (start.starts_with(little_endian)) return little_endian;
-  if (start.starts_with(big_endian)) return big_endian;
-  if (start.size() < 2 || (start[0] == 0) == (start[1] == 0)) return "";
-  return start[0] == 0 ? big_endian : little_endian;
-}
 
 std::string cannot_read() { return "cannot be read: " + std::generic_category().message(errno); }
 
@@ -66,20 +54,10 @@ std::string LineReader::read_block() {
 bool LineReader::refill() {
   std::string bytes = read_block();
   if (bytes.empty()) return false;
-  if (!std::exchange(started_, true)) {
-    if (bytes.starts_with("PK\x03\x04")) refuse("is a workbook or an archive, not text. Save it as CSV.");
-    utf16_mark_ = utf16_mark_of(bytes);
-    if (bytes.starts_with(utf16_mark_)) bytes.erase(0, utf16_mark_.size());
+  if (!std::exchange(started_, true) && bytes.starts_with("PK\x03\x04")) {
+    refuse("is a workbook or an archive, not text. Save it as CSV.");
   }
-  if (!utf16_mark_.empty()) {
-    bytes.insert(0, std::exchange(half_character_, ""));
-    const std::size_t high_byte = bytes.size() - (utf16_mark_ == big_endian ? 2 : 1);
-    if (bytes.size() >= 2 && (bytes[high_byte] & 0xFC) == 0xD8) {
-      half_character_ = bytes.substr(bytes.size() - 2);
-      bytes.resize(bytes.size() - 2);
-    }
-    bytes = to_utf8(utf16_mark_ + bytes);
-  }
+  bytes = decoder_.decode(std::move(bytes));
   if (bytes.find('\0') != std::string::npos) refuse("is not a text file. Save it as CSV.");
   block_ = std::move(bytes);
   at_ = 0;

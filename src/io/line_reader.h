@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/encoding.h"
 #include "covey/error.h"
 
 struct gzFile_s;
@@ -38,8 +39,7 @@ class LineReader {
 
   std::string name_;
   std::unique_ptr<gzFile_s, Close> file_;
-  /// The byte-order mark of a UTF-16 file, and the half of a character that a block ended in.
-  std::string utf16_mark_, half_character_;
+  BlockDecoder decoder_;
   std::string block_;
   std::size_t at_ = 0;
   std::int64_t number_ = 0;

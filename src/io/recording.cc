@@ -14,6 +14,7 @@
 #include "io/frame_spacing.h"
 #include "io/sighting_reader.h"
 #include "measure/finite.h"
+#include "space/box.h"
 
 namespace covey::detail {
 namespace {
@@ -29,12 +30,6 @@ std::string_view reason_of(Fate fate) {
   if (fate == Fate::lost) return "empty, NaN or infinite";
   if (fate == Fate::rejected) return "marked as missing";
   return fate == Fate::unlikely ? "less likely than --min-likelihood" : "without an identity";
-}
-
-double wrapped(double place, double side) {
-  if (side <= 0 || (place >= 0 && place < side)) return place;
-  const double inside = place - std::floor(place / side) * side;
-  return inside >= 0 && inside < side ? inside : 0;
 }
 
 }  // namespace
@@ -227,11 +222,7 @@ class Recording::Reader {
     copy(frame.states, &Sighting::state);
     copy(frame.lines, &Sighting::line);
     copy(frame.velocities, &Sighting::velocity);
-    copy(frame.positions, [&](const Sighting& one) {
-      const Vec period = options_.period;
-      return Vec{wrapped(one.position.x, period.x), wrapped(one.position.y, period.y),
-                 wrapped(one.position.z, period.z)};
-    });
+    copy(frame.positions, [&](const Sighting& one) { return wrapped(one.position, options_.period); });
     frame.values.clear();
     for (const Sighting& one : present_) frame.values.insert(frame.values.end(), one.values.begin(), one.values.end());
   }

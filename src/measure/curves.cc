@@ -90,14 +90,14 @@ void PairCurves::add(std::span<const Vec> positions, std::span<const Vec> veloci
 }
 
 std::vector<PairCurves::Bin> PairCurves::bins() const {
-  const auto distance_at = [&](double place) { return reach_ * place / static_cast<double>(sums_.size()); };
+  const auto distance_at = [&](double index) { return reach_ * index / static_cast<double>(sums_.size()); };
   std::vector<Bin> bins;
   for (const Sums& sums : sums_) {
-    const auto place = static_cast<double>(bins.size());
+    const auto index = static_cast<double>(bins.size());
     const double shell =
-        ball_volume(dimensions_, distance_at(place + 1)) - ball_volume(dimensions_, distance_at(place));
+        ball_volume(dimensions_, distance_at(index + 1)) - ball_volume(dimensions_, distance_at(index));
     bins.push_back({
-        .distance = distance_at(place + 0.5),
+        .distance = distance_at(index + 0.5),
         .pairs = sums.pairs,
         .distribution = pair_density_ > 0 ? sums.spread_pairs / (pair_density_ * shell) : unknown,
         .correlation = sums.moving_pairs > 0 ? sums.product / static_cast<double>(sums.moving_pairs) : unknown,
@@ -133,14 +133,15 @@ void DisplacementCurve::add(std::span<const Id> ids, std::span<const Vec> positi
     if (auto known = paths_.extract(ids[member])) present.insert(std::move(known));
     Path& path = present[ids[member]];
     const Vec position = positions[member];
-    const Vec place = path.places.empty() ? Vec{} : path.places.front() + offset_between(path.last, position, period_);
+    const Vec unwrapped =
+        path.history.empty() ? Vec{} : path.history.front() + offset_between(path.last, position, period_);
     std::size_t lag = 0;
-    for (const Vec& earlier : path.places) {
-      sums_[lag] += dot(place - earlier, place - earlier);
+    for (const Vec& earlier : path.history) {
+      sums_[lag] += dot(unwrapped - earlier, unwrapped - earlier);
       ++samples_[lag++];
     }
-    if (path.places.size() == sums_.size()) path.places.pop_back();
-    path.places.push_front(place);
+    if (path.history.size() == sums_.size()) path.history.pop_back();
+    path.history.push_front(unwrapped);
     path.last = position;
   }
   paths_ = std::move(present);

@@ -66,9 +66,7 @@ double circular_mean(std::span<const Vec> positions, int axis, double side) {
     if (std::isfinite(angle)) points.add({detail::maths::cos(angle), detail::maths::sin(angle)});
   }
   const Vec mean = points.mean();
-  const double place = detail::maths::atan2(mean.y, mean.x) / to_angle;
-  if (place >= 0) return place;
-  return place + side < side ? place + side : 0;
+  return detail::wrapped(detail::maths::atan2(mean.y, mean.x) / to_angle, side);
 }
 
 }  // namespace
@@ -110,25 +108,25 @@ double nearest_distance(std::span<const Vec> positions, Vec period) {
 
 std::vector<std::size_t> group_sizes(std::span<const Vec> positions, double link_distance, Vec period) {
   const NeighbourIndex index(positions, period);
-  std::vector<bool> placed(positions.size());
-  std::size_t unplaced = positions.size();
+  std::vector<bool> grouped(positions.size());
+  std::size_t ungrouped = positions.size();
   std::vector<std::size_t> sizes;
   std::vector<std::size_t> frontier;
-  const auto place = [&](std::size_t member) {
-    placed[member] = true;
-    --unplaced;
+  const auto join = [&](std::size_t member) {
+    grouped[member] = true;
+    --ungrouped;
     ++sizes.back();
     frontier.push_back(member);
   };
   for (std::size_t first = 0; first < positions.size(); ++first) {
-    if (placed[first]) continue;
+    if (grouped[first]) continue;
     sizes.push_back(0);
-    place(first);
-    while (!frontier.empty() && unplaced > 0 && link_distance >= 0) {
+    join(first);
+    while (!frontier.empty() && ungrouped > 0 && link_distance >= 0) {
       const Vec from = positions[frontier.back()];
       frontier.pop_back();
       for (const auto& neighbour : index.within(from, link_distance)) {
-        if (!placed[neighbour.index]) place(neighbour.index);
+        if (!grouped[neighbour.index]) join(neighbour.index);
       }
     }
   }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/encoding.h"
 #include "base/limits.h"
 #include "base/text.h"
 

@@ -34,18 +34,17 @@ struct Box {
 
 inline bool is_finite(Vec v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
-/// The point's image in `0 <= x < period` on each axis that wraps.
+/// The coordinate's image in `0 <= x < side`. A side of 0 does not wrap.
+inline double wrapped(double at, double side) {
+  if (side <= 0 || (at >= 0 && at < side)) return at;
+  if (at < -side || at >= 2 * side) at = std::fmod(at, side);
+  at += at < 0 ? side : at >= side ? -side : 0;
+  // Adding the side to a tiny negative number rounds to the side itself.
+  return at >= side ? 0 : at;
+}
+
 inline Vec wrapped(Vec point, Vec period) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const double side = period[axis];
-    double& at = point[axis];
-    if (side == 0 || (at >= 0 && at < side)) continue;
-    if (at < -side || at >= 2 * side) at = std::fmod(at, side);
-    at += at < 0 ? side : at >= side ? -side : 0;
-    // Adding the side to a tiny negative number rounds to the side itself.
-    if (at >= side) at = 0;
-  }
-  return point;
+  return {wrapped(point.x, period.x), wrapped(point.y, period.y), wrapped(point.z, period.z)};
 }
 
 }  // namespace covey::detail

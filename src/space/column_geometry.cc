@@ -2,7 +2,7 @@
 #include "base/simd_targets.h"
 #include "space/column_geometry.h"
 
-#include <mutex>
+#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "space/column_geometry.cc"
@@ -95,13 +95,14 @@ HWY_AFTER_NAMESPACE();
 namespace covey::detail {
 
 Box bounds_of(const Points& points, Simd simd, Workers& workers) {
-  Box bounds;
-  std::mutex guard;
+  const auto bounds_of_block = COVEY_VERSION_FOR(simd, block_bounds);
+  if (points.count > 0 && !workers.shares(points.count)) return bounds_of_block(points);
+  std::vector<Box> blocks(workers.blocks(points.count));
   workers.for_blocks(points.count, [&](std::size_t begin, std::size_t end) {
-    const Box block = COVEY_VERSION_FOR(simd, block_bounds)(points.part(begin, end));
-    const std::scoped_lock lock(guard);
-    bounds.add(block);
+    blocks[begin / workers.block()] = bounds_of_block(points.part(begin, end));
   });
+  Box bounds;
+  for (const Box& block : blocks) bounds.add(block);
   return bounds;
 }
 

@@ -21,7 +21,7 @@ struct Points {
   }
 };
 
-/// Even cells, x fastest. The outermost reach on for ever.
+/// A regular grid of cells, numbered along x first. A point outside it belongs to the nearest cell.
 struct CellLayout {
   Vec origin, scale;
   std::array<int, 3> count{1, 1, 1};

@@ -10,11 +10,11 @@
 namespace covey::detail {
 namespace {
 
-/// The points in a square or cube as wide as a row is high: starting a run costs about as much as testing that many.
+/// The points wanted in a square or cube as wide as a row is high. Starting a run costs as much as testing that many.
 constexpr double points_per_tile = 4;
-/// A point's mean number of cell-mates beyond which a sparse grid's slower searches pay.
+/// Occupancy is the mean number of points in a point's cell. Above this, a sparse grid pays for its slower searches.
 constexpr double crowded = 48;
-/// The same, beyond which finer cells pay, and how many times as many they are.
+/// Above an occupancy of `bunched`, the grid is given `refinement` times as many cells.
 constexpr double bunched = 9, refinement = 4;
 /// The least that a row's height or a side may be, so that its reciprocal is finite.
 constexpr double tiny = 1e-290;
@@ -29,7 +29,8 @@ double even_spacing(Vec extent, std::size_t count) {
   return square >= sides[2] ? square : square * maths::pow(sides[2] / square, 1.0 / 3);
 }
 
-/// Puts each cell's points in order of x, and then of id. Most already are, as neighbours seldom overtake.
+/// Puts each cell's points in order of x, and then of id. It is an insertion sort, since few points change order in a
+/// step; a cell in which one has moved `far` is sorted afresh.
 void order_within_cells(std::uint32_t* first, std::uint32_t* last, const std::uint32_t* cell, const double* x,
                         const double* ids) {
   constexpr std::ptrdiff_t far = 24;
@@ -38,14 +39,14 @@ void order_within_cells(std::uint32_t* first, std::uint32_t* last, const std::ui
     const std::uint32_t point = *at;
     // Along a row, x rises from cell to cell too.
     if (x[at[-1]] < x[point]) continue;
-    std::uint32_t* place = at;
-    for (; place > first && cell[place[-1]] == cell[point] && less(point, place[-1]) && at - place < far; --place)
-      *place = place[-1];
-    *place = point;
-    if (at - place < far) continue;
-    while (place > first && cell[place[-1]] == cell[point]) --place;
+    std::uint32_t* hole = at;
+    for (; hole > first && cell[hole[-1]] == cell[point] && less(point, hole[-1]) && at - hole < far; --hole)
+      *hole = hole[-1];
+    *hole = point;
+    if (at - hole < far) continue;
+    while (hole > first && cell[hole[-1]] == cell[point]) --hole;
     while (at + 1 < last && cell[at[1]] == cell[point]) ++at;
-    std::sort(place, at + 1, less);
+    std::sort(hole, at + 1, less);
   }
 }
 
@@ -97,37 +98,37 @@ void Grid::arrange(const Points& points, const double* ids, double reach, Simd s
                    Scratch& scratch) {
   count_ = points.count;
   rows_.clear();
-  squeeze_.reset();
+  compressed_.reset();
   scratch.order.resize(count_);
   bounds_ = bounds_of(points, simd, workers);
   if (count_ == 0) return;
   const Vec extent = bounds_.high - bounds_.low;
   if (try_cells(points, extent, reach, simd, workers, scratch)) return sort_into_cells(points, ids, workers, scratch);
   const double sparse_height = std::max(reach, row_height_ * 0x1p-30);
-  const Vec squeezed = squeeze_.emplace(points, bounds_, reach, workers).extent();
-  if (2 * even_spacing(squeezed, count_) < even_spacing(extent, count_) &&
-      try_cells(points, squeezed, reach, simd, workers, scratch))
+  const Vec compressed = compressed_.emplace(points, bounds_, reach, workers).extent();
+  if (2 * even_spacing(compressed, count_) < even_spacing(extent, count_) &&
+      try_cells(points, compressed, reach, simd, workers, scratch))
     return sort_into_cells(points, ids, workers, scratch);
   row_height_ = sparse_height;
   sort_into_rows(points, ids, workers, scratch);
 }
 
 bool Grid::try_cells(const Points& points, Vec extent, double reach, Simd simd, Workers& workers, Scratch& scratch) {
-  const auto mates_with = [&](std::size_t cells) {
+  const auto occupancy_with = [&](std::size_t cells) {
     choose_cells(points.dimensions, extent, std::max(even_spacing(extent, cells), tiny), reach);
     return count_in_cells(points, simd, workers, scratch);
   };
-  double mates = mates_with(count_);
-  if (mates > bunched && count_ > few && (mates < refinement * crowded || row_height_ <= 4 * reach))
-    mates = mates_with(static_cast<std::size_t>(refinement) * count_);
-  return mates <= crowded || row_height_ <= 2 * reach;
+  double occupancy = occupancy_with(count_);
+  if (occupancy > bunched && count_ > few && (occupancy < refinement * crowded || row_height_ <= 4 * reach))
+    occupancy = occupancy_with(static_cast<std::size_t>(refinement) * count_);
+  return occupancy <= crowded || row_height_ <= 2 * reach;
 }
 
 void Grid::choose_cells(int dimensions, Vec extent, double spacing, double reach) {
   // With a whole number of rows to the radius, a search touches the fewest.
   const double rows_in_reach = std::round(reach / spacing);
   row_height_ = rows_in_reach >= 1 && rows_in_reach < 8 ? reach / rows_in_reach : spacing;
-  cells_ = {.origin = squeeze_ ? Vec{} : bounds_.low};
+  cells_ = {.origin = compressed_ ? Vec{} : bounds_.low};
   if (count_ <= few) {
     row_height_ = infinity;
     return;
@@ -144,24 +145,24 @@ void Grid::choose_cells(int dimensions, Vec extent, double spacing, double reach
   }
 }
 
-void Grid::find_squeezed_cells(const Points& points, Simd simd, Workers& workers, std::uint32_t* out) const {
+void Grid::find_compressed_cells(const Points& points, Simd simd, Workers& workers, std::uint32_t* out) const {
   workers.for_blocks(count_, [&](std::size_t begin, std::size_t end) {
     std::array<std::array<double, Workers::largest_block + chunk>, 3> room;
-    const Points squeezed{{room[0].data(), room[1].data(), room[2].data()}, end - begin, points.dimensions};
+    const Points compressed{{room[0].data(), room[1].data(), room[2].data()}, end - begin, points.dimensions};
     for (int axis = 0; axis < points.dimensions; ++axis) {
-      squeeze_->apply(axis, {points.axes[axis] + begin, squeezed.count}, squeezed.axes[axis]);
-      std::fill_n(squeezed.axes[axis] + squeezed.count, chunk, 0);
+      compressed_->apply(axis, {points.axes[axis] + begin, compressed.count}, compressed.axes[axis]);
+      std::fill_n(compressed.axes[axis] + compressed.count, chunk, 0);
     }
     Workers this_thread;
-    find_cells(squeezed, cells_, out + begin, simd, this_thread);
+    find_cells(compressed, cells_, out + begin, simd, this_thread);
   });
 }
 
 double Grid::count_in_cells(const Points& points, Simd simd, Workers& workers, Scratch& scratch) {
   const std::size_t cells = static_cast<std::size_t>(cells_.count[0]) * cells_.count[1] * cells_.count[2];
   scratch.cell.resize(count_);
-  if (squeeze_) {
-    find_squeezed_cells(points, simd, workers, scratch.cell.data());
+  if (compressed_) {
+    find_compressed_cells(points, simd, workers, scratch.cell.data());
   } else {
     find_cells(points, cells_, scratch.cell.data(), simd, workers);
   }
@@ -176,25 +177,26 @@ double Grid::count_in_cells(const Points& points, Simd simd, Workers& workers, S
   scratch.banded.resize(0);
   if (shared && bands > 1) split_into_bands(bands, shift, workers, scratch);
 
-  // Each cell's entry counts its points, then is where the next goes, and so ends as the start of the cell after.
+  // A counting sort. `next[cell]` first counts the cell's points, and then holds the slot for the next of them. Once
+  // `sort_into_cells` has filled the cell, that is the first slot of the following cell, as `starts_` requires.
   starts_.resize(cells + 1);
   starts_[0] = 0;
   std::uint32_t* const next = starts_.data() + 1;
-  std::atomic<std::uint64_t> cell_mates = 0;
+  std::atomic<std::uint64_t> squares = 0;
   workers.for_each(bands, shared, [&](std::size_t band, int) {
     std::uint32_t* const first = next + (band << shift);
     std::uint32_t* const last = next + std::min(cells, (band + 1) << shift);
     std::fill(first, last, 0);
     for_each_point(scratch, band, [=](std::uint32_t point) { ++next[cell[point]]; });
-    std::uint64_t mates = 0;
+    std::uint64_t band_squares = 0;
     std::uint32_t start = scratch.band_starts[band];
     for (std::uint32_t* at = first; at != last; ++at) {
-      mates += std::uint64_t{*at} * *at;
+      band_squares += std::uint64_t{*at} * *at;
       start += std::exchange(*at, start);
     }
-    cell_mates += mates;
+    squares += band_squares;
   });
-  return static_cast<double>(cell_mates) / static_cast<double>(count_);
+  return static_cast<double>(squares) / static_cast<double>(count_);
 }
 
 void Grid::sort_into_cells(const Points& points, const double* ids, Workers& workers, Scratch& scratch) {
@@ -218,7 +220,7 @@ void Grid::sort_into_rows(const Points& points, const double* ids, Workers& work
   workers.for_blocks(count_, [&](std::size_t begin, std::size_t end) {
     for (std::size_t at = begin; at < end; ++at) {
       const Vec point = points[at];
-      entries[at] = {label(2, point.z), label(1, point.y), point.x, static_cast<std::uint32_t>(at)};
+      entries[at] = {coordinate(2, point.z), coordinate(1, point.y), point.x, static_cast<std::uint32_t>(at)};
     }
   });
   workers.sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {

@@ -10,22 +10,22 @@
 #include "base/workers.h"
 #include "space/box.h"
 #include "space/column_geometry.h"
-#include "space/squeeze.h"
+#include "space/compressed_axes.h"
 
 namespace covey::detail {
 
 /// Consecutive slots that may hold neighbours.
 struct Run {
   std::uint32_t begin = 0, end = 0;
-  /// Some may be nearest across a wrapped edge.
+  /// The nearest image of some of these points may lie across a wrapped edge.
   bool across = false;
 };
 
-/// An order of points, in rows along x, in which the points near any place are a few runs of slots.
+/// A cell list: sorts points into rows along x, so that those near any position fill a few runs of consecutive slots.
 ///
 /// The rows' height follows the density, not the radius, so one grid serves senses of every size. Where the points are
-/// bunched in a wide space, its empty stretches are squeezed out or, if that is not enough, only the rows that hold
-/// points are kept. The order depends only on the positions, the ids and the reach.
+/// bunched in a wide space, its empty stretches are cut out (`CompressedAxes`) or, if that is not enough, only the rows
+/// that hold points are kept (a sparse grid). The order depends only on the positions, the ids and the reach.
 class Grid {
  public:
   /// Up to this many points are simply all tested.
@@ -45,7 +45,7 @@ class Grid {
   /// Replaces `runs` with ones, in order of slot, that hold every point with an image in the box.
   void find_runs(const Box& box, Vec period, std::vector<Run>& runs) const;
 
-  /// The same runs for the usual box, which crosses no edge of a dense grid, found with no call.
+  /// The runs of `find_runs` as a block of cells, which a kernel can walk inline. Only for a box that `is_plain`.
   struct Block {
     const std::uint32_t* first = nullptr;
     std::size_t cells = 0, row_stride = 0, layer_stride = 0;
@@ -57,6 +57,7 @@ class Grid {
     }
   };
 
+  /// Whether the grid is dense and the box crosses no wrapped edge, as is usual.
   template <int Dimensions>
   bool is_plain(const Box& box, Vec period) const {
     const bool inside = std::min({box.low.x, box.low.y, Dimensions == 3 ? box.low.z : box.low.y}) >= 0 &&
@@ -66,8 +67,8 @@ class Grid {
 
   template <int Dimensions>
   [[gnu::always_inline]] Block block_of(Box box) const {
-    if (squeeze_) [[unlikely]]
-      box = squeeze_->of<Dimensions>(box);
+    if (compressed_) [[unlikely]]
+      box = compressed_->of<Dimensions>(box);
     const int x = cells_.along(0, box.low.x);
     const int y = cells_.along(1, box.low.y);
     const int z = Dimensions == 3 ? cells_.along(2, box.low.z) : 0;
@@ -80,11 +81,11 @@ class Grid {
             Dimensions == 3 ? cells_.along(2, box.high.z) + 1 - z : 1};
   }
 
-  /// Roughly the room that a few consecutive points take.
+  /// It is also about the width of the region that a few consecutive slots cover.
   double row_height() const { return row_height_; }
 
  private:
-  /// A stretch of one axis: cells, or in a sparse grid rows or x itself.
+  /// A range of `coordinate` along one axis.
   struct Span {
     double first = 0, last = 0;
     bool across = false;
@@ -105,7 +106,8 @@ class Grid {
   const std::uint32_t* row_at(int y, int z) const {
     return starts_.data() + (static_cast<std::size_t>(z) * cells_.count[1] + y) * cells_.count[0];
   }
-  double label(int axis, double at) const;
+  /// The number of the cell along an axis. A sparse grid has rows but no cells, so along x it is `at` itself.
+  double coordinate(int axis, double at) const;
   Spans spans(int axis, const Box& box, Vec period) const;
   std::size_t first_row_from(double z, double y) const;
   Run run_in_row(std::size_t row, const Span& along, bool across) const;
@@ -115,7 +117,7 @@ class Grid {
   /// Counts the points into cells that span the extent, and says whether those are fine enough.
   bool try_cells(const Points& points, Vec extent, double reach, Simd simd, Workers& workers, Scratch& scratch);
   void choose_cells(int dimensions, Vec extent, double spacing, double reach);
-  void find_squeezed_cells(const Points& points, Simd simd, Workers& workers, std::uint32_t* out) const;
+  void find_compressed_cells(const Points& points, Simd simd, Workers& workers, std::uint32_t* out) const;
   /// Gives the mean number of points in a point's cell, itself included.
   double count_in_cells(const Points& points, Simd simd, Workers& workers, Scratch& scratch);
   void sort_into_cells(const Points& points, const double* ids, Workers& workers, Scratch& scratch);
@@ -124,9 +126,9 @@ class Grid {
   std::size_t count_ = 0;
   Box bounds_;
   double row_height_ = 1;
-  /// With a squeeze, they lie in its coordinates.
+  /// In compressed coordinates, if the axes are compressed.
   CellLayout cells_;
-  std::optional<Squeeze> squeeze_;
+  std::optional<CompressedAxes> compressed_;
   /// Dense: each cell's first slot, and then the count.
   Buffer<std::uint32_t> starts_;
   /// Sparse: the rows that hold points, and then one that marks the end; and each slot's x.

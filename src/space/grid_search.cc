@@ -12,8 +12,8 @@ const T* first_not(const T* first, std::size_t count, const Before& before) {
 
 }  // namespace
 
-double Grid::label(int axis, double at) const {
-  if (rows_.empty()) return cells_.along(axis, squeeze_ ? squeeze_->along(axis, at) : at);
+double Grid::coordinate(int axis, double at) const {
+  if (rows_.empty()) return cells_.along(axis, compressed_ ? compressed_->along(axis, at) : at);
   // No point is below the bounds, and there are at most 2^63 rows.
   return axis == 0 ? at : static_cast<double>(static_cast<std::int64_t>((at - bounds_.low[axis]) / row_height_));
 }
@@ -24,7 +24,7 @@ Grid::Spans Grid::spans(int axis, const Box& box, Vec period) const {
     low = std::max(low, bounds_.low[axis]);
     high = std::min(high, bounds_.high[axis]);
     if (low > high) return;
-    const Span span{label(axis, low), label(axis, high), across};
+    const Span span{coordinate(axis, low), coordinate(axis, high), across};
     if (found.count == 1 && span.first <= found.spans[0].last) {
       found.spans[0] = {found.spans[0].first, span.last, true};
     } else {

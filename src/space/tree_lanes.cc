@@ -18,15 +18,15 @@ namespace {
 constexpr std::size_t longest_list = 64;
 constexpr double nothing = std::numeric_limits<double>::max();
 
-/// One search in each lane, which go through the tree together.
+/// Packet traversal: one search in each lane, all going through the tree together.
 ///
 /// A lane keeps its best points in order as *keys*: squared distances whose last bits are replaced by the point's
-/// place, so that a minimum and a maximum move both. A lane gives up if that leaves two of its keys too close to tell.
+/// index, so that a minimum and a maximum move both. A lane gives up if that leaves two of its keys too close to tell.
 template <int Dimensions, bool Wraps>
-class Party {
+class Packet {
  public:
-  HWY_INLINE Party(const Tree& tree, std::span<const Tree::Search> searches)
-      : tree_(tree), searches_(searches), place_bits_(std::bit_ceil(tree.points().size()) - 1) {
+  HWY_INLINE Packet(const Tree& tree, std::span<const Tree::Search> searches)
+      : tree_(tree), searches_(searches), index_bits_(std::bit_ceil(tree.points().size()) - 1) {
     std::array<std::array<double, width>, Dimensions> at{};
     std::array<double, width> skipped{};
     std::array<double, width> limits{};
@@ -40,23 +40,24 @@ class Party {
       most_ = std::max(most_, search.most);
     }
     COVEY_EACH(axis, Dimensions) at_[axis] = load(at[axis].data());
-    COVEY_EACH(axis, Dimensions) round_[axis] = all(tree.period()[axis] > 0 ? tree.period()[axis] : infinity);
+    COVEY_EACH(axis, Dimensions) periods_[axis] = all(tree.period()[axis] > 0 ? tree.period()[axis] : infinity);
     skipped_ = load(skipped.data());
     limits_ = load(limits.data());
     for (std::size_t rank = 0; rank <= most_; ++rank) keys_[rank] = all(nothing);
   }
 
-  /// Each lane first takes the points about its own place, which bound its search however far apart the lanes are.
+  /// Each lane first takes the node around its own position, its start node. That bounds its search, however far apart
+  /// the lanes are.
   HWY_INLINE void search() {
-    std::array<double, width> homes{};
+    std::array<double, width> start_nodes{};
     for (unsigned lanes = bits_of(limits_ >= all(0)); lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      const std::size_t home = tree_.node_about(searches_[lane].place, most_ + 1);
-      if (std::ranges::count(homes, static_cast<double>(home)) == 0) take(tree_.nodes()[home]);
-      homes[lane] = static_cast<double>(home);
-      lanes &= ~bits_of(squared_gaps(tree_.nodes()[home].box) <= all(0)) | 1U << lane;
+      const std::size_t start_node = tree_.node_about(searches_[lane].place, most_ + 1);
+      if (std::ranges::count(start_nodes, static_cast<double>(start_node)) == 0) take(tree_.nodes()[start_node]);
+      start_nodes[lane] = static_cast<double>(start_node);
+      lanes &= ~bits_of(squared_gaps(tree_.nodes()[start_node].box) <= all(0)) | 1U << lane;
     }
-    homes_ = load(homes.data());
+    start_nodes_ = load(start_nodes.data());
     if (most_ > 0) visit(1);
   }
 
@@ -72,7 +73,7 @@ class Party {
       const int lane = std::countr_zero(lanes);
       found[lane].clear();
       for (std::size_t rank = 0; rank < searches_[lane].most && keys[rank][lane] != nothing; ++rank)
-        found[lane].push_back(tree_.points()[std::bit_cast<std::uint64_t>(keys[rank][lane]) & place_bits_].index);
+        found[lane].push_back(tree_.points()[std::bit_cast<std::uint64_t>(keys[rank][lane]) & index_bits_].index);
     }
     return bits_of(settled);
   }
@@ -80,7 +81,7 @@ class Party {
  private:
   static HWY_INLINE V with_bits(std::uint64_t bits) { return all(std::bit_cast<double>(bits)); }
   /// No less than the key's squared distance.
-  HWY_INLINE V rounded_up(V key) const { return hn::Or(key, with_bits(place_bits_)); }
+  HWY_INLINE V rounded_up(V key) const { return hn::Or(key, with_bits(index_bits_)); }
   HWY_INLINE Mask is_tie(std::size_t rank) const {
     return hn::And(rounded_up(keys_[rank]) >= keys_[rank + 1], keys_[rank + 1] < all(nothing));
   }
@@ -91,13 +92,13 @@ class Party {
       const V below = all(box.low[axis]) - at_[axis];
       const V above = at_[axis] - all(box.high[axis]);
       gap[axis] = hn::Max(hn::Max(below, above), all(0));
-      if constexpr (Wraps) gap[axis] = hn::Min(gap[axis], round_[axis] + hn::Min(below, above));
+      if constexpr (Wraps) gap[axis] = hn::Min(gap[axis], periods_[axis] + hn::Min(below, above));
     }
     return squared_length<Dimensions>(gap);
   }
 
   void visit(std::size_t node) {
-    if (!hn::AllFalse(doubles, homes_ == all(static_cast<std::uint32_t>(node)))) return;
+    if (!hn::AllFalse(doubles, start_nodes_ == all(static_cast<std::uint32_t>(node)))) return;
     if (2 * node >= tree_.nodes().size()) return take(tree_.nodes()[node]);
     const std::array gaps = {squared_gaps(tree_.nodes()[2 * node].box), squared_gaps(tree_.nodes()[2 * node + 1].box)};
     const unsigned wanting = bits_of(hn::Min(gaps[0], gaps[1]) <= limits_);
@@ -114,16 +115,16 @@ class Party {
     std::array<V, batch> passed;
     for (std::uint32_t begin = node.begin; begin < node.end; begin += batch) {
       std::size_t count = 0;
-      for (std::uint32_t place = begin, end = std::min(begin + batch, node.end); place < end; ++place) {
+      for (std::uint32_t index = begin, end = std::min(begin + batch, node.end); index < end; ++index) {
         std::array<V, Dimensions> offset;
         COVEY_EACH(axis, Dimensions) {
-          offset[axis] = all(points[place].position[axis]) - at_[axis];
+          offset[axis] = all(points[index].position[axis]) - at_[axis];
           if constexpr (Wraps) offset[axis] = nearest_image(offset[axis], period[axis]);
         }
         const V squared = squared_length<Dimensions>(offset);
-        const Mask wanted = hn::AndNot(all(points[place].id) == skipped_, squared <= limits_);
+        const Mask wanted = hn::AndNot(all(points[index].id) == skipped_, squared <= limits_);
         // No key is subnormal, since a host program may have the processor read those as zero.
-        const V key = hn::Or(hn::AndNot(with_bits(place_bits_), hn::Max(squared, all(1e-300))), with_bits(place));
+        const V key = hn::Or(hn::AndNot(with_bits(index_bits_), hn::Max(squared, all(1e-300))), with_bits(index));
         passed[count] = hn::IfThenElse(wanted, key, all(nothing));
         count += bits_of(wanted) != 0 ? 1 : 0;
       }
@@ -132,7 +133,7 @@ class Party {
   }
 
   HWY_INLINE void insert(std::span<V> keys) {
-    // Rank by rank, each keeping the least that reaches it and handing on the rest.
+    // Each rank keeps the least key that reaches it, and hands the others on to the next rank.
     for (std::size_t rank = 0; rank <= most_; ++rank) {
       V kept = keys_[rank];
       for (V& key : keys) {
@@ -148,13 +149,13 @@ class Party {
 
   const Tree& tree_;
   const std::span<const Tree::Search> searches_;
-  const std::uint64_t place_bits_;
+  const std::uint64_t index_bits_;
   std::size_t most_ = 0;
   std::array<V, Dimensions> at_;
-  /// The way round the world along each axis.
-  std::array<V, Dimensions> round_;
+  /// Infinite along an axis that does not wrap.
+  std::array<V, Dimensions> periods_;
   /// The limits are squared distances, and negative in a lane that has no search or has given up.
-  V skipped_, limits_, homes_;
+  V skipped_, limits_, start_nodes_;
   /// One more than is wanted, to show a tie for the last rank.
   std::array<V, longest_list + 1> keys_;
 };
@@ -163,9 +164,9 @@ template <int Dimensions, bool Wraps>
 unsigned search_with(const Tree& tree, std::span<const Tree::Search> searches, std::span<Tree::Indexes> found) {
   unsigned settled = 0;
   for (std::size_t first = 0; first < searches.size(); first += width) {
-    Party<Dimensions, Wraps> party(tree, searches.subspan(first, std::min(width, searches.size() - first)));
-    party.search();
-    settled |= party.report(found.subspan(first)) << first;
+    Packet<Dimensions, Wraps> packet(tree, searches.subspan(first, std::min(width, searches.size() - first)));
+    packet.search();
+    settled |= packet.report(found.subspan(first)) << first;
   }
   return settled;
 }

@@ -9,6 +9,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "host/read_file.h"
 
 namespace covey::detail {
 namespace {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "host/read_file.h"
 #include "io/cell_number.h"
 #include "io/column_name.h"
 #include "io/csv_reader.h"

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "base/text.h"
+#include "host/read_file.h"
 #include "model/functions.h"
 #include "trial.h"
 

@@ -1,4 +1,4 @@
-#include "base/quota.h"
+#include "host/quota.h"
 
 #include <gmock/gmock.h>
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "base/text.h"
+#include "host/read_file.h"
 #include "io/checkpoint.h"
 #include "io/ordered_writer.h"
 #include "io/quote.h"

@@ -10,12 +10,12 @@
 
 namespace covey::detail {
 
-/// Coordinates with the long empty stretches of each axis cut out. They keep the order of the real ones, and start at
-/// 0.
-class Squeeze {
+/// Coordinate compression: maps each axis onto a shorter one, from 0, by cutting out the long stretches that hold no
+/// point. The order of coordinates is kept, so a box maps to a box.
+class CompressedAxes {
  public:
-  /// It leaves up to `gap` of each, so that crowds on separate spots stay apart.
-  Squeeze(const Points& points, const Box& bounds, double gap, Workers& workers);
+  /// Keeps up to `gap` of each empty stretch, so that crowds on separate spots stay apart.
+  CompressedAxes(const Points& points, const Box& bounds, double gap, Workers& workers);
 
   double along(int axis, double at) const {
     const Stretch& stretch = stretches_[axis][parts_.along(axis, at)];
@@ -26,15 +26,15 @@ class Squeeze {
     return {{along(0, box.low.x), along(1, box.low.y), Dimensions == 3 ? along(2, box.low.z) : 0},
             {along(0, box.high.x), along(1, box.high.y), Dimensions == 3 ? along(2, box.high.z) : 0}};
   }
-  /// `along` for many points, each of which is one of those that it was made from.
+  /// `along` for many coordinates, which must be those of points given to the constructor.
   void apply(int axis, std::span<const double> from, double* to) const;
   Vec extent() const { return extent_; }
 
  private:
-  /// What the points take up of one part of an axis.
+  /// Each axis is divided into equal parts. This is the range of the points in one part.
   struct Stretch {
     double low = infinity, high = -infinity;
-    /// Where `low` goes.
+    /// What `low` maps to.
     double start = 0;
   };
   using Stretches = std::array<std::vector<Stretch>, 3>;

@@ -1,15 +1,10 @@
-#include "base/quota.h"
-
-#include <sched.h>
-#include <unistd.h>
+#include "host/quota.h"
 
 #include <algorithm>
-#include <cmath>
 #include <fstream>
 #include <iterator>
 #include <sstream>
 #include <string>
-#include <thread>
 #include <vector>
 
 namespace covey::detail {
@@ -78,25 +73,6 @@ Quota read_quota(const std::filesystem::path& root) {
 Quota& process_quota() {
   static Quota quota = read_quota();
   return quota;
-}
-
-int usable_processors() {
-  double processors = std::thread::hardware_concurrency();
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) processors = CPU_COUNT(&allowed);
-#endif
-  // oneTBB does not look at quotas.
-  return std::max(static_cast<int>(std::min(processors, std::ceil(process_quota().processors))), 1);
-}
-
-bool fits_in_quota(std::size_t bytes) {
-  if (std::isinf(process_quota().bytes)) return true;
-  // Pages of files do not count, since the kernel drops them before it kills.
-  double mapped = 0, resident = 0, of_files = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
-  const double held = (resident - of_files) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  return held + static_cast<double>(bytes) <= process_quota().bytes;
 }
 
 }  // namespace covey::detail

@@ -1,8 +1,9 @@
-#include "space/squeeze.h"
+#include "space/compressed_axes.h"
 
 namespace covey::detail {
 
-Squeeze::Squeeze(const Points& points, const Box& bounds, double gap, Workers& workers) : parts_{.origin = bounds.low} {
+CompressedAxes::CompressedAxes(const Points& points, const Box& bounds, double gap, Workers& workers)
+    : parts_{.origin = bounds.low} {
   const int parts = static_cast<int>(std::clamp<std::size_t>(points.count / 16, 4, 256));
   for (int axis = 0; axis < 3; ++axis) {
     const double side = bounds.high[axis] - bounds.low[axis];
@@ -40,7 +41,7 @@ Squeeze::Squeeze(const Points& points, const Box& bounds, double gap, Workers& w
   }
 }
 
-void Squeeze::apply(int axis, std::span<const double> from, double* to) const {
+void CompressedAxes::apply(int axis, std::span<const double> from, double* to) const {
   Stretch stretch;
   for (const double at : from) {
     if (at < stretch.low || at > stretch.high) stretch = stretches_[axis][parts_.along(axis, at)];

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <limits>
 
@@ -17,12 +16,5 @@ Quota read_quota(const std::filesystem::path& root = "/");
 
 /// Read once. Tests may change it.
 Quota& process_quota();
-
-/// The processors that this process may use.
-int usable_processors();
-
-/// Whether the process can fill so many more bytes. Past its quota an allocation succeeds, and the kernel then kills
-/// it.
-bool fits_in_quota(std::size_t bytes);
 
 }  // namespace covey::detail

@@ -1,0 +1,109 @@
+#include "base/encoding.h"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <utility>
+
+#include "covey/error.h"
+
+namespace covey::detail {
+namespace {
+
+constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
+
+/// One of iconv's conversions.
+class Converter {
+ public:
+  Converter(const char* from, const char* to) : handle_(iconv_open(to, from)) {
+    if (reinterpret_cast<std::intptr_t>(handle_) == -1)
+      throw RunError(std::string("this system's iconv cannot convert ") + from + " to " + to);
+  }
+  Converter(const Converter&) = delete;
+  Converter& operator=(const Converter&) = delete;
+  ~Converter() { iconv_close(handle_); }
+
+  /// Takes characters off `bytes` and adds them to `text`, up to any that `bytes` ends in the middle of. Returns false
+  /// if it stops earlier, at bytes that stand for no character.
+  bool convert(std::string_view& bytes, std::string& text) {
+    char* in = const_cast<char*>(bytes.data());
+    std::size_t in_left = bytes.size();
+    std::array<char, 1U << 15U> buffer;
+    int error = 0;
+    do {
+      char* out = buffer.data();
+      std::size_t out_left = buffer.size();
+      error = iconv(handle_, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1) ? errno : 0;
+      text.append(buffer.data(), out);
+    } while (error == E2BIG);
+    bytes.remove_prefix(bytes.size() - in_left);
+    return error != EILSEQ;
+  }
+
+  /// As `convert`, but goes on past each bad code unit, of `unit` bytes, with U+FFFD in its stead.
+  std::string convert_leniently(std::string_view& bytes, std::size_t unit) {
+    std::string text;
+    for (; !convert(bytes, text); bytes.remove_prefix(unit)) text += replacement_character;
+    return text;
+  }
+
+ private:
+  iconv_t handle_;
+};
+
+/// If the bytes start a UTF-16 file, takes off any byte-order mark and gives iconv's name for the encoding.
+const char* detect_utf16(std::string_view& bytes) {
+  if (bytes.size() < 2) return nullptr;
+  const bool marked = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  // Without a mark, the zero half of the first character shows the byte order.
+  if (!marked && (bytes[0] == 0) == (bytes[1] == 0)) return nullptr;
+  const bool big_endian = bytes[0] == (marked ? '\xFE' : '\0');
+  if (marked) bytes.remove_prefix(2);
+  return big_endian ? "UTF-16BE" : "UTF-16LE";
+}
+
+bool is_ascii(char byte) { return (byte & 0x80) == 0; }
+
+}  // namespace
+
+std::size_t valid_utf8_length(std::string_view bytes) {
+  // Only the runs that are not ASCII go to iconv, so that most programs never wait for it to load its tables.
+  for (auto first = bytes.begin(); (first = std::find_if_not(first, bytes.end(), is_ascii)) != bytes.end();) {
+    thread_local Converter to_code_points("UTF-8", "UTF-32LE");
+    const auto last = std::find_if(first, bytes.end(), is_ascii);
+    std::string_view run(first, last);
+    std::string code_points;
+    to_code_points.convert(run, code_points);
+    if (!run.empty()) return run.data() - bytes.data();
+    first = last;
+  }
+  return bytes.size();
+}
+
+std::string to_utf8(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (const char* const utf16 = detect_utf16(bytes)) {
+    std::string text = Converter(utf16, "UTF-8").convert_leniently(bytes, 2);
+    // Half of a surrogate pair is a bad character; an odd last byte is dropped.
+    if (bytes.size() >= 2) text += replacement_character;
+    return text;
+  }
+  if (valid_utf8_length(bytes) == bytes.size()) return std::string(bytes);
+  thread_local Converter from_windows("WINDOWS-1252", "UTF-8");
+  return from_windows.convert_leniently(bytes, 1);
+}
+
+std::string BlockDecoder::decode(std::string block) {
+  block.insert(0, unfinished_);
+  std::string_view rest = block;
+  if (!std::exchange(started_, true)) utf16_ = detect_utf16(rest);
+  if (utf16_ == nullptr) return block;
+  std::string text = Converter(utf16_, "UTF-8").convert_leniently(rest, 2);
+  unfinished_ = rest;
+  return text;
+}
+
+}  // namespace covey::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+// All that the core asks of an operating system. A program links one implementation: the library `covey` has that of
+// src/host, and `covey_core` has that of src/host/serial, which needs no system.
+namespace covey::detail::host {
+
+/// The processors that this process may use; at least 1.
+int usable_processors();
+
+/// Calls `work(task, worker)` for each task below `tasks`, in any order, and returns when all are done. No two calls
+/// under way have the same `worker`.
+using ThreadPool = std::function<void(std::size_t tasks, const std::function<void(std::size_t, int)>& work)>;
+/// A pool whose workers are numbered below `threads`.
+ThreadPool start_threads(int threads);
+
+/// A steady clock, for judging whether work is worth sharing among threads. No result may depend on it.
+double microseconds();
+
+/// Whether the process can fill so many more bytes. That an allocation succeeds does not show it.
+bool has_memory_for(std::size_t bytes);
+
+/// A hint for a large array that starts on a page.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+}  // namespace covey::detail::host

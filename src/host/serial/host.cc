@@ -1,0 +1,20 @@
+// The host's services where there is one thread and no operating system, as in a web page.
+#include "base/host.h"
+
+namespace covey::detail::host {
+
+int usable_processors() { return 1; }
+
+ThreadPool start_threads(int /*threads*/) {
+  return [](std::size_t tasks, const std::function<void(std::size_t, int)>& work) {
+    for (std::size_t task = 0; task < tasks; ++task) work(task, 0);
+  };
+}
+
+double microseconds() { return 0; }
+
+bool has_memory_for(std::size_t /*bytes*/) { return true; }
+
+void prefer_huge_pages(void* /*start*/, std::size_t /*bytes*/) {}
+
+}  // namespace covey::detail::host
