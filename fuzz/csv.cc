@@ -7,9 +7,9 @@
 #include <functional>
 #include <string>
 
-#include "io/start_file.h"
+#include "covey/frame_measures.h"
+#include "covey/recorded_start.h"
 #include "measure/finite.h"
-#include "measure/frame_measures.h"
 #include "target.h"
 
 namespace covey::fuzz {
@@ -21,8 +21,8 @@ struct ScratchFile {
   ~ScratchFile() { std::remove(path.c_str()); }
 };
 
-detail::RecordingOptions options_of(unsigned choice) {
-  detail::RecordingOptions options;
+RecordingOptions options_of(unsigned choice) {
+  RecordingOptions options;
   if ((choice & 1U) != 0) options.id_column = "track";
   if ((choice & 2U) != 0) options.body_part = "head";
   if ((choice & 4U) != 0) options.frame_rate = 25;
@@ -31,28 +31,27 @@ detail::RecordingOptions options_of(unsigned choice) {
   return options;
 }
 
-void read_as_recording(const std::string& path, const detail::RecordingOptions& options) {
-  detail::Recording recording({path}, options);
+void read_as_recording(const std::string& path, const RecordingOptions& options) {
+  Recording recording({path}, options);
   std::int64_t positions = 0;
   std::optional<std::int64_t> last;
-  for (detail::Frame frame; recording.next(frame); last = frame.number) {
+  for (Frame frame; recording.next(frame); last = frame.number) {
     require(last < frame.number, "frames come in order");
     require(std::ranges::adjacent_find(frame.ids, std::greater_equal{}) == frame.ids.end(), "ids rise within a frame");
     require(std::ranges::all_of(frame.positions, detail::is_finite), "positions are finite");
-    const std::vector<double> values =
-        detail::FrameMeasures{options.period, 1}.values(frame.positions, frame.velocities);
+    const std::vector<double> values = FrameMeasures{options.period, 1}.values(frame.positions, frame.velocities);
     require(!(values[1] > 1) && !(values[2] > 1), "polarization and milling are at most 1");
     positions += std::ssize(frame.ids);
   }
   require(positions == recording.info().positions, "both passes find the same positions");
 }
 
-void read_as_start(const std::string& path, const detail::RecordingOptions& options) {
+void read_as_start(const std::string& path, const RecordingOptions& options) {
   static const Scenario scenario = Scenario::from_text(R"(
     world = { shape = "rectangle", size = 10 }
     species.bird = { vars = { energy = 1, fed = false, nest = [0, 0] }, states = { rest = {}, flee = {} } }
     species.hawk = {})");
-  detail::StartFile(path, scenario, {.recording = options}).start(scenario, {.threads = 1});
+  RecordedStart(path, scenario, {.recording = options}).start(scenario, {.threads = 1});
 }
 
 }  // namespace

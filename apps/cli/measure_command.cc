@@ -12,19 +12,17 @@
 #include "cli/recording_flags.h"
 #include "cli/terminal.h"
 #include "cli/warnings.h"
+#include "covey/frame_measures.h"
 #include "covey/measure.h"
 #include "io/output_lock.h"
 #include "io/quote.h"
 #include "io/staged_file.h"
-#include "measure/frame_measures.h"
 #include "measure/running_mean.h"
 #include "plot/time_plot.h"
 
 namespace covey::cli {
 namespace {
 
-using detail::Frame;
-using detail::RecordingInfo;
 using detail::StagedFile;
 
 /// A comma, and the number unless it is unknown.
@@ -33,7 +31,7 @@ std::string next_cell(double value) { return std::isnan(value) ? "," : "," + det
 /// The table with a row for each frame, and the means and the plot that are made of it.
 class FrameTable {
  public:
-  FrameTable(const std::string& path, const RecordingInfo& info, detail::FrameMeasures measures)
+  FrameTable(const std::string& path, const RecordingInfo& info, FrameMeasures measures)
       : info_(info),
         measures_(measures),
         names_(measures.names()),
@@ -79,7 +77,7 @@ class FrameTable {
 
  private:
   const RecordingInfo& info_;
-  detail::FrameMeasures measures_;
+  FrameMeasures measures_;
   std::vector<std::string> names_;
   std::vector<detail::RunningMean> means_;
   std::vector<detail::Trace> traces_;
@@ -182,7 +180,7 @@ class MeasureCommand : public Command {
   Status run() override {
     check_flags();
     const detail::OutputLocks locks = claim_outputs();
-    detail::Recording recording(paths_, recording_);
+    Recording recording(paths_, recording_);
     const RecordingInfo& info = recording.info();
     tell_notes(info.notes);
     if (info.snapshot) tell_notes({"There is no column of frames or times, so all the rows are one frame."});
@@ -231,7 +229,7 @@ class MeasureCommand : public Command {
   }
 
   std::vector<std::string> paths_;
-  detail::RecordingOptions recording_;
+  RecordingOptions recording_;
   std::string out_ = "-", pairs_, msd_, tracks_, plot_;
   std::optional<double> link_, reach_;
   std::optional<std::size_t> bins_, lags_;

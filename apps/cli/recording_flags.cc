@@ -25,13 +25,13 @@ double parse_positive(const std::string& text) {
   return number;
 }
 
-void declare_common_recording_flags(Flags& flags, detail::RecordingOptions& options) {
+void declare_common_recording_flags(Flags& flags, RecordingOptions& options) {
   flags.text("--id", "COLUMN", options.id_column, "The column of a recording that tells the animals apart, or none");
   flags.add({"--fps", "RATE", "A recording's frames per second, where it has no times",
              [&options](const std::string& text) { options.frame_rate = parse_positive(text); }});
 }
 
-void declare_recording_flags(Flags& flags, detail::RecordingOptions& options) {
+void declare_recording_flags(Flags& flags, RecordingOptions& options) {
   declare_common_recording_flags(flags, options);
   flags.text("--frame", "COLUMN", options.frame_column, "The column of frame numbers, if its name is unusual");
   flags.text("--time", "COLUMN", options.time_column, "Likewise the times");

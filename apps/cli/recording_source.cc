@@ -59,7 +59,7 @@ std::unique_ptr<server::RecordingSite> read_recording(const ScenarioOptions& opt
   }
   std::vector<std::string> paths{options.scenario};
   paths.insert(paths.end(), options.more_files.begin(), options.more_files.end());
-  detail::Recording recording(paths, options.start_options.recording);
+  Recording recording(paths, options.start_options.recording);
   tell_notes(recording.info().notes);
   const std::string first = options.scenario == "-" ? "stdin" : std::filesystem::path(options.scenario).filename();
   auto site = std::make_unique<server::RecordingSite>(recording, first + (paths.size() > 1 ? " and others" : ""),

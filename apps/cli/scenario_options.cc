@@ -93,17 +93,17 @@ std::vector<std::string> ScenarioOptions::warnings(const Scenario& loaded) const
 
 Options ScenarioOptions::engine_options() const { return {.seed = seed, .threads = threads, .simd = simd}; }
 
-std::shared_ptr<const detail::StartFile> ScenarioOptions::read_start(const Scenario& loaded) const {
+std::shared_ptr<const RecordedStart> ScenarioOptions::read_start(const Scenario& loaded) const {
   if (start.empty()) {
     if (start_options.frame || start_options.recording.frame_rate || !start_options.recording.id_column.empty()) {
       throw InputError("--start-frame, --id and --fps need --start FILE");
     }
-    if (start_options.recording != detail::RecordingOptions{}) {
+    if (start_options.recording != RecordingOptions{}) {
       throw InputError("flags such as --x, --wrap and --species need a recording, or --start FILE");
     }
     return nullptr;
   }
-  auto file = std::make_shared<const detail::StartFile>(start, loaded, start_options);
+  auto file = std::make_shared<const RecordedStart>(start, loaded, start_options);
   tell_notes(file->notes());
   return file;
 }

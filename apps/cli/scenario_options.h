@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "cli/flags.h"
+#include "covey/recorded_start.h"
 #include "covey/simulation.h"
 #include "io/output_file.h"
-#include "io/start_file.h"
 
 namespace covey::cli {
 
@@ -22,7 +22,7 @@ struct ScenarioOptions {
   std::optional<std::int64_t> steps;
   std::optional<std::uint64_t> seed;
   std::string start;
-  detail::StartOptions start_options;
+  StartOptions start_options;
   int threads = 0;
   std::string simd = "best";
 
@@ -42,7 +42,7 @@ struct ScenarioOptions {
   /// The seed, threads and instruction set, without the start file.
   Options engine_options() const;
   /// Null without --start.
-  std::shared_ptr<const detail::StartFile> read_start(const Scenario& loaded) const;
+  std::shared_ptr<const RecordedStart> read_start(const Scenario& loaded) const;
   /// Places the agents, from the start file if there is one.
   Simulation begin(const Scenario& loaded) const;
   /// The step to stop at.

@@ -5,16 +5,13 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
-#include "measure/frame_measures.h"
+#include "covey/frame_measures.h"
 #include "render/look.h"
 #include "render/page_data.h"
 #include "server/reports.h"
 
 namespace covey::server {
 namespace {
-
-using detail::Frame;
-using detail::RecordingInfo;
 
 std::size_t species_of(const Frame& frame, std::size_t member) {
   return frame.species.empty() ? 0 : std::max(frame.species[member], 0);
@@ -58,8 +55,7 @@ double usual_move(const detail::Snapshot& before, const detail::Snapshot& after)
 
 }  // namespace
 
-RecordingSite::RecordingSite(detail::Recording& recording, const std::string& name, Vec period,
-                             std::size_t position_limit)
+RecordingSite::RecordingSite(Recording& recording, const std::string& name, Vec period, std::size_t position_limit)
     : period_(period) {
   // A frame takes about as much room as this many positions, even when it is empty.
   constexpr std::size_t overhead = 20;
@@ -102,7 +98,7 @@ void RecordingSite::keep(const Frame& frame, const RecordingInfo& info) {
   columns.pack(snapshot);
   figures.push_back(columns.time);
   figures.insert(figures.end(), columns.counts.begin(), columns.counts.end());
-  const auto motion = detail::FrameMeasures{.period = period_}.motion(frame.positions, frame.velocities);
+  const auto motion = FrameMeasures{.period = period_}.motion(frame.positions, frame.velocities);
   figures.insert(figures.end(), {motion.polarization, motion.milling, motion.speed});
   if (series_.wants(frame.number)) series_.add({frame.number, figures});
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/recording.h"
+#include "covey/recording.h"
 #include "render/chronicle.h"
 #include "render/scene.h"
 #include "server/site.h"
@@ -18,8 +18,7 @@ class RecordingSite : public Site {
   static constexpr std::size_t most_positions = 40'000'000;
 
   /// Reads all of it. `period` is as in `RecordingOptions`. Throws `InputError`.
-  RecordingSite(detail::Recording& recording, const std::string& name, Vec period,
-                std::size_t position_limit = most_positions);
+  RecordingSite(Recording& recording, const std::string& name, Vec period, std::size_t position_limit = most_positions);
 
   // For pictures and films of it.
   const detail::Scene& scene() const { return scene_; }
@@ -37,9 +36,9 @@ class RecordingSite : public Site {
   };
 
   Response route(const Request& request) override;
-  void describe(const detail::RecordingInfo& info, const std::string& name);
-  void keep(const detail::Frame& frame, const detail::RecordingInfo& info);
-  void choose_view(const detail::RecordingInfo& info);
+  void describe(const RecordingInfo& info, const std::string& name);
+  void keep(const Frame& frame, const RecordingInfo& info);
+  void choose_view(const RecordingInfo& info);
 
   Vec period_;
   detail::Scene scene_;

@@ -21,7 +21,7 @@ constexpr std::size_t always_sampled = 5000;
 Simulation begin(const Launch& launch, const std::vector<Override>& settings) {
   const Scenario scenario = settings.empty() ? launch.scenario : launch.scenario.with(settings);
   if (launch.start_file.empty()) return Simulation(scenario, launch.options);
-  return detail::StartFile(launch.start_file, scenario, launch.start_options).start(scenario, launch.options);
+  return RecordedStart(launch.start_file, scenario, launch.start_options).start(scenario, launch.options);
 }
 
 /// Empty while the file is missing, as it is for a moment when some editors save. A pipe is never read twice.

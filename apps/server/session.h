@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "covey/recorded_start.h"
 #include "covey/simulation.h"
-#include "io/start_file.h"
 #include "render/chronicle.h"
 #include "render/scene.h"
 #include "server/journal.h"
@@ -25,7 +25,7 @@ struct Launch {
   Options options;
   /// The scenario's file, to be reloaded when it changes, and the file of the first agents. Either may be empty.
   std::string file, start_file;
-  detail::StartOptions start_options;
+  StartOptions start_options;
   /// The step at which to pause.
   std::optional<std::int64_t> pause_at;
   /// The text came from a page, so no file may hold it.

@@ -2,10 +2,10 @@
 
 #include "bindings/convert.h"
 #include "bindings/gil.h"
+#include "covey/frame_measures.h"
 #include "covey/neighbour_index.h"
+#include "covey/recording.h"
 #include "io/output_file.h"
-#include "io/recording.h"
-#include "measure/frame_measures.h"
 #include "sweep/results_file.h"
 
 namespace covey::python {
@@ -22,7 +22,7 @@ struct Plan {
                          .average_last = average_last,
                          .steps = steps,
                          .seed = seed,
-                         .start = start ? std::make_shared<detail::StartFile>(*start, scenario) : nullptr}) {}
+                         .start = start ? std::make_shared<RecordedStart>(*start, scenario) : nullptr}) {}
 
   /// The run's row, and why it failed if it did.
   std::pair<std::string, std::string> execute(std::int64_t index) const {
@@ -43,7 +43,7 @@ void open_results(detail::ResultsFile* results, const Plan& plan, const std::str
 
 /// Reads a recording frame by frame, so that Python can answer Ctrl-C and show progress.
 struct Measurer {
-  Measurer(const std::vector<std::string>& paths, const detail::RecordingOptions& options, std::optional<double> link)
+  Measurer(const std::vector<std::string>& paths, const RecordingOptions& options, std::optional<double> link)
       : recording(paths, options), measures{options.period, link, recording.info().velocities_per_frame} {}
 
   /// The frame's number, its measures and its time; nothing after the last.
@@ -56,14 +56,14 @@ struct Measurer {
     return row;
   }
 
-  detail::Recording recording;
-  detail::FrameMeasures measures;
-  detail::Frame frame;
+  Recording recording;
+  FrameMeasures measures;
+  Frame frame;
 };
 
 nb::dict measure_frame(const Points& positions, const Points& velocities, const std::vector<double>& period,
                        std::optional<double> link) {
-  const detail::FrameMeasures measures{vector_of(period), link};
+  const FrameMeasures measures{vector_of(period), link};
   const std::vector<double> values = measures.values(vectors_of(positions), vectors_of(velocities));
   nb::dict named;
   for (std::size_t at = 0; const std::string& name : measures.names()) named[name.c_str()] = values[at++];
@@ -128,23 +128,24 @@ void bind_sweep(nb::module_& module) {
 
 void bind_measures(nb::module_& module) {
   using nb::literals::operator""_a;
-  using Options = detail::RecordingOptions;
-  nb::class_<Options>(module, "RecordingOptions")
+
+  nb::class_<RecordingOptions>(module, "RecordingOptions")
       .def(nb::init<>())
-      .def_rw("id", &Options::id_column)
-      .def_rw("frame", &Options::frame_column)
-      .def_rw("time", &Options::time_column)
-      .def_rw("x", &Options::x_column)
-      .def_rw("y", &Options::y_column)
-      .def_rw("z", &Options::z_column)
-      .def_rw("body_part", &Options::body_part)
-      .def_rw("min_likelihood", &Options::min_likelihood)
-      .def_rw("species", &Options::species)
-      .def("set_fps", [](Options& options, double rate) { options.frame_rate = rate; })
-      .def("set_period", [](Options& options, const std::vector<double>& sides) { options.period = vector_of(sides); });
+      .def_rw("id", &RecordingOptions::id_column)
+      .def_rw("frame", &RecordingOptions::frame_column)
+      .def_rw("time", &RecordingOptions::time_column)
+      .def_rw("x", &RecordingOptions::x_column)
+      .def_rw("y", &RecordingOptions::y_column)
+      .def_rw("z", &RecordingOptions::z_column)
+      .def_rw("body_part", &RecordingOptions::body_part)
+      .def_rw("min_likelihood", &RecordingOptions::min_likelihood)
+      .def_rw("species", &RecordingOptions::species)
+      .def("set_fps", [](RecordingOptions& options, double rate) { options.frame_rate = rate; })
+      .def("set_period",
+           [](RecordingOptions& options, const std::vector<double>& sides) { options.period = vector_of(sides); });
   nb::class_<Measurer>(module, "Measurer")
-      .def(nb::init<const std::vector<std::string>&, const Options&, std::optional<double>>(), "paths"_a, "options"_a,
-           "link"_a.none(), nb::call_guard<WithoutGil>())
+      .def(nb::init<const std::vector<std::string>&, const RecordingOptions&, std::optional<double>>(), "paths"_a,
+           "options"_a, "link"_a.none(), nb::call_guard<WithoutGil>())
       .def("names", [](const Measurer& measurer) { return measurer.measures.names(); })
       .def("notes", [](const Measurer& measurer) { return measurer.recording.info().notes; })
       .def("positions", [](const Measurer& measurer) { return measurer.recording.info().positions; })

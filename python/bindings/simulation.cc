@@ -6,9 +6,9 @@
 #include "bindings/convert.h"
 #include "bindings/gil.h"
 #include "bindings/recorder.h"
+#include "covey/recorded_start.h"
 #include "io/checkpoint.h"
 #include "io/output_lock.h"
-#include "io/start_file.h"
 #include "render/replay.h"
 
 namespace covey::python {
@@ -50,8 +50,7 @@ Shared* begin(const Scenario& scenario, std::optional<std::uint64_t> seed, int t
               const std::optional<std::string>& start) {
   const WithoutGil released;
   const Options options{.seed = seed, .threads = threads, .simd = simd};
-  return new Shared(start ? detail::StartFile(*start, scenario).start(scenario, options)
-                          : Simulation(scenario, options));
+  return new Shared(start ? RecordedStart(*start, scenario).start(scenario, options) : Simulation(scenario, options));
 }
 
 /// Takes steps for a moment only, so that Python can answer Ctrl-C. Gives their number, and whether `until` held.

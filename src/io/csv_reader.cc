@@ -8,27 +8,12 @@
 
 #include "base/text.h"
 #include "io/cell_number.h"
-#include "measure/finite.h"
 
 namespace covey::detail {
 namespace {
 
-constexpr std::size_t lines_studied = 1000;
 constexpr std::size_t bytes_studied = std::size_t{1} << 20U;
 constexpr std::size_t most_columns = 500'000;
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view no_break_space = "\u00A0";
-  const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
-  for (std::size_t before = 0; before != text.size();) {
-    before = text.size();
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-    if (text.starts_with(no_break_space)) text.remove_prefix(no_break_space.size());
-    if (text.ends_with(no_break_space)) text.remove_suffix(no_break_space.size());
-  }
-  return text;
-}
 
 /// Word processors turn the quotes around a cell into curly ones.
 std::string_view without_curly_quotes(std::string_view cell) {
@@ -37,7 +22,7 @@ std::string_view without_curly_quotes(std::string_view cell) {
   if (cell.size() < 2 * size || cell.front() != quotes[0].front()) return cell;
   const auto is_quote = [&](std::string_view text) { return std::ranges::find(quotes, text) != quotes.end(); };
   const bool quoted = is_quote(cell.substr(0, size)) && is_quote(cell.substr(cell.size() - size));
-  return quoted ? trimmed(cell.substr(size, cell.size() - 2 * size)) : cell;
+  return quoted ? trimmed_cell(cell.substr(size, cell.size() - 2 * size)) : cell;
 }
 
 /// Reads the quoted text that opens at `at`, and moves `at` past it. Returns false if it does not close.
@@ -71,11 +56,6 @@ bool looks_like_data(const Cells& cells) {
   return std::ranges::count_if(cells, is_value) >= 2;
 }
 
-std::string shortened(const std::string& cell) {
-  constexpr std::size_t longest = 60;
-  return cell.size() > longest ? cell.substr(0, longest) + "..." : cell;
-}
-
 }  // namespace
 
 bool split_cells(std::string_view line, char separator, Cells& cells, std::vector<std::size_t>* starts) {
@@ -91,46 +71,43 @@ bool split_cells(std::string_view line, char separator, Cells& cells, std::vecto
     cell.clear();
     if (at < line.size() && line[at] == '"') {
       closed = read_quoted(line, at, cell);
-      cell = std::string(trimmed(cell));
+      cell = std::string(trimmed_cell(cell));
     }
     const std::size_t first = at;
     while (at < line.size() && !is_separator(line[at])) ++at;
-    cell += without_curly_quotes(trimmed(line.substr(first, at - first)));
+    cell += without_curly_quotes(trimmed_cell(line.substr(first, at - first)));
   }
   cells.resize(count);
   return closed;
 }
 
-CsvReader::CsvReader(const std::string& path, const std::function<bool(const Cells&)>& is_header,
-                     std::string_view wanted)
-    : lines_(path) {
+CsvReader::CsvReader(const std::string& path, const HeaderTest& test) : lines_(path) {
   // However wide the table, its header rows and first row are read.
   constexpr std::size_t fewest_lines = 6;
   std::size_t bytes = 0;
   for (std::string text;
        ahead_.size() < lines_studied && (bytes < bytes_studied || ahead_.size() < fewest_lines) && lines_.next(text);) {
     bytes += text.size();
-    if (!trimmed(text).empty()) ahead_.push_back({text, lines_.number()});
+    if (!trimmed_cell(text).empty()) ahead_.push_back({text, lines_.number()});
   }
   if (ahead_.empty()) throw InputError({.file = name()}, "the file is empty");
-  find_header(is_header, wanted);
+  find_header(test);
 }
 
-void CsvReader::find_header(const std::function<bool(const Cells&)>& is_header, std::string_view wanted) {
-  constexpr std::size_t lowest_header = 100;
-  const std::size_t lines = std::min(ahead_.size(), lowest_header);
+void CsvReader::find_header(const HeaderTest& test) {
+  const std::size_t lines = std::min(ahead_.size(), HeaderTest::lowest_line);
   std::size_t found = lines;
-  const auto try_line = [&](std::size_t place, std::string_view separators) {
+  const auto try_line = [&](std::size_t index, std::string_view separators) {
     for (const char separator : separators) {
-      const std::string_view text = without_comment_mark(ahead_[place].text);
+      const std::string_view text = without_comment_mark(ahead_[index].text);
       if (text.find(separator) == std::string_view::npos) continue;
       const bool closed = split_cells(text, separator, cells_);
       if (cells_.size() > most_columns) {
-        throw InputError(line_location(name(), ahead_[place].number),
+        throw InputError(line_location(name(), ahead_[index].number),
                          fmt::format("there are more than the limit of {} columns", most_columns));
       }
-      if (!closed || !is_header(cells_) || looks_like_data(cells_)) continue;
-      found = place;
+      if (!closed || !test.passes(cells_) || looks_like_data(cells_)) continue;
+      found = index;
       separator_ = separator;
       header_ = cells_;
       return true;
@@ -138,17 +115,17 @@ void CsvReader::find_header(const std::function<bool(const Cells&)>& is_header, 
     return false;
   };
   // A title can look like a header, above all when split at spaces, so the header is the last before the numbers.
-  for (std::size_t place = 0; place < lines; ++place) {
-    if (try_line(place, ",;\t| ") || found == lines || is_comment(ahead_[place].text, separator_)) continue;
-    split_cells(ahead_[place].text, separator_, cells_);
+  for (std::size_t index = 0; index < lines; ++index) {
+    if (try_line(index, ",;\t| ") || found == lines || is_comment(ahead_[index].text, separator_)) continue;
+    split_cells(ahead_[index].text, separator_, cells_);
     if (cells_.size() + 1 >= header_.size() && looks_like_data(cells_)) break;
   }
   if (found == lines) {
     row_ = ahead_.front();
-    refuse(-1, fmt::format("found no header line with {}", wanted));
+    refuse_headerless(test);
   }
-  for (std::size_t place = 0; place < found; ++place) {
-    split_cells(ahead_[place].text, separator_, preamble_.emplace_back());
+  for (std::size_t index = 0; index < found; ++index) {
+    split_cells(ahead_[index].text, separator_, preamble_.emplace_back());
   }
   row_ = {std::string(without_comment_mark(ahead_[found].text)), ahead_[found].number};
   ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(found) + 1);
@@ -169,10 +146,7 @@ void CsvReader::study_numbers(std::span<const int> columns) {
     if (is_comment(line.text, separator_)) continue;
     split_cells(line.text, separator_, cells);
     for (const int column : columns) {
-      if (column < 0 || std::cmp_greater_equal(column, cells.size())) continue;
-      const Readings readings = readings_of(cells[column]);
-      decimal_points_ |= readings.with_point && !readings.with_comma;
-      decimal_commas_ |= readings.with_comma && !readings.with_point;
+      if (column >= 0 && std::cmp_less(column, cells.size())) study_number(cells[column]);
     }
   }
 }
@@ -224,27 +198,10 @@ const std::string& CsvReader::text(int column) const {
   refuse(-1, fmt::format("this row ends before the column '{}'", shortened(header_[column])));
 }
 
-double CsvReader::number(int column) {
-  const std::string& cell = text(column);
-  if (!decimal_commas_) {
-    if (const std::optional<double> value = plain_number(cell)) return *value;
-  }
-  if (is_missing(cell)) return unknown;
-  const auto [with_point, with_comma] = readings_of(cell);
-  const auto refuse_cell = [&](std::string_view why) {
-    refuse(column, fmt::format("'{}' in the column '{}' {}", shortened(cell), shortened(header_[column]), why));
-  };
-  if (!with_point && !with_comma) refuse_cell("is not a number");
-  if (!with_comma || with_point == with_comma) return *with_point;
-  if (!with_point) return *with_comma;
-  if (decimal_points_ != decimal_commas_) return decimal_points_ ? *with_point : *with_comma;
-  // Tables have semicolons in order to have decimal commas.
-  if (decimal_points_ || separator_ != ';') {
-    refuse_cell(fmt::format("could be {} or {}. Write the file's numbers with decimal points and no thousands marks.",
-                            number_text(*with_comma), number_text(*with_point)));
-  }
-  return *with_comma;
-}
+// Tables have semicolons in order to have decimal commas.
+double CsvReader::number(int column) const { return number_in_text(column, separator_ == ';'); }
+
+std::optional<double> CsvReader::plain(int column) const { return plain_number(text(column)); }
 
 Location CsvReader::location(int column) const {
   Location at = line_location(name(), row_.number);
@@ -258,7 +215,5 @@ Location CsvReader::location(int column) const {
   }
   return at;
 }
-
-void CsvReader::refuse(int column, const std::string& cause) const { throw InputError(location(column), cause); }
 
 }  // namespace covey::detail

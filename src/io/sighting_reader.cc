@@ -14,6 +14,7 @@ namespace covey::detail {
 namespace {
 
 bool is_whole(double number) { return std::abs(number) < 0x1p53 && number == std::floor(number); }
+bool is_id(std::optional<double> number) { return number && *number >= 0 && is_whole(*number); }
 
 /// The animal of a file that holds just one. TRex ends the name with `_id3` or `_fish3`.
 std::string animal_of_file(const std::string& path) {
@@ -26,39 +27,38 @@ std::string animal_of_file(const std::string& path) {
 
 }  // namespace
 
-int NameList::place_of(const std::string& name) {
-  const auto [entry, fresh] = places_.try_emplace(name, static_cast<int>(names_.size()));
+int NameList::index_of(const std::string& name) {
+  const auto [entry, fresh] = indices_.try_emplace(name, static_cast<int>(names_.size()));
   if (fresh) names_.push_back(name);
   return entry->second;
 }
 
-SightingReader::SightingReader(const std::string& path, int file, const RecordingOptions& options, Labels& labels)
+SightingReader::SightingReader(const TableSource& source, int file, const RecordingOptions& options, Labels& labels)
     : options_(options),
       labels_(labels),
-      table_(open_positions(path, options)),
-      layout_(layout_of(table_, options)),
+      table_(source.open(options)),
+      layout_(layout_of(*table_, options)),
       row_{.file = file},
       next_point_(layout_.points.size()) {
-  if (!options.species.empty() && layout_.species < 0) table_.refuse(-1, "there is no column 'species' to choose by");
+  if (!options.species.empty() && layout_.species < 0) table_->refuse(-1, "there is no column 'species' to choose by");
   if (options.frame_rate && layout_.frame < 0 && layout_.time >= 0) {
-    table_.refuse(layout_.time, "the file has times and no frame numbers, so --fps does not apply");
+    table_->refuse(layout_.time, "the file has times and no frame numbers, so --fps does not apply");
   }
   if (layout_.wide) {
-    for (const TrackLayout::Point& point : layout_.points) owners_.push_back(id_of(point.owner));
+    for (const TrackLayout::AnimalColumns& point : layout_.points) owners_.push_back(id_of(point.owner));
   } else if (layout_.id < 0 && !layout_.snapshot() && options.id_column != "none") {
-    owners_.push_back(id_of(animal_of_file(path)));
+    owners_.push_back(id_of(animal_of_file(source.path)));
   }
 }
 
 Id SightingReader::id_of(const std::string& label) {
-  const std::optional<double> number = plain_number(label);
-  if (number && *number >= 0 && is_whole(*number)) return static_cast<Id>(*number);
-  return ~Id{labels_.animals.place_of(label)};
+  if (const std::optional<double> number = plain_number(label); is_id(number)) return static_cast<Id>(*number);
+  return ~Id{labels_.animals.index_of(label)};
 }
 
 bool SightingReader::next(Sighting& sighting) {
   if (next_point_ == layout_.points.size()) {
-    if (!table_.next()) return false;
+    if (!table_->next()) return false;
     read_row();
     next_point_ = 0;
   }
@@ -69,26 +69,26 @@ bool SightingReader::next(Sighting& sighting) {
 }
 
 void SightingReader::read_row() {
-  row_.line = table_.line();
-  row_.time = layout_.time >= 0 ? table_.number(layout_.time) : unknown;
+  row_.line = table_->line();
+  row_.time = layout_.time >= 0 ? table_->number(layout_.time) : unknown;
   if (layout_.frame >= 0) {
-    row_.moment = table_.number(layout_.frame);
+    row_.moment = table_->number(layout_.frame);
     if (!is_whole(row_.moment)) {
-      table_.refuse(layout_.frame, "a frame must be a whole number. If this column holds times, name it with --time.");
+      table_->refuse(layout_.frame, "a frame must be a whole number. If this column holds times, name it with --time.");
     }
   } else if (layout_.time >= 0) {
     row_.moment = row_.time;
-    if (std::isnan(row_.moment)) table_.refuse(layout_.time, "the time is missing");
+    if (std::isnan(row_.moment)) table_->refuse(layout_.time, "the time is missing");
   } else if (layout_.wide) {
     // A row of empty cells is a frame in which every animal was lost.
-    row_.moment = static_cast<double>(rows_ + table_.bare_rows());
+    row_.moment = static_cast<double>(rows_ + table_->bare_rows());
   }
   if (options_.frame_rate) row_.time = row_.moment / *options_.frame_rate;
 
   row_.fate = Sighting::Fate::seen;
   read_identity();
   if (layout_.rejected >= 0 && read_truth_or_number(layout_.rejected) > 0) row_.fate = Sighting::Fate::rejected;
-  if (!options_.species.empty() && table_.text(layout_.species) != options_.species) {
+  if (!options_.species.empty() && table_->text(layout_.species) != options_.species) {
     row_.fate = Sighting::Fate::other_species;
   }
   row_.values.clear();
@@ -97,36 +97,39 @@ void SightingReader::read_row() {
 }
 
 void SightingReader::read_identity() {
-  const auto place_in = [&](NameList& list, int column) {
-    return column < 0 || table_.text(column).empty() ? -1 : list.place_of(table_.text(column));
+  const auto index_in = [&](NameList& list, int column) {
+    return column < 0 || table_->text(column).empty() ? -1 : list.index_of(table_->text(column));
   };
-  row_.species = place_in(labels_.species, layout_.species);
-  row_.state = place_in(labels_.states, layout_.state);
+  row_.species = index_in(labels_.species, layout_.species);
+  row_.state = index_in(labels_.states, layout_.state);
   row_.id = rows_;
   if (layout_.id < 0) return;
-  if (!is_missing(table_.text(layout_.id))) {
-    row_.id = id_of(table_.text(layout_.id));
-    if (row_.id < 0 && layout_.snapshot() && plain_number(table_.text(layout_.id))) {
-      table_.refuse(layout_.id, "an id must be a whole number from 0 to 9007199254740991");
+  const std::optional<double> number = table_->plain(layout_.id);
+  if (is_id(number)) {
+    row_.id = static_cast<Id>(*number);
+  } else if (!is_missing(table_->text(layout_.id))) {
+    row_.id = id_of(table_->text(layout_.id));
+    if (number && layout_.snapshot()) {
+      table_->refuse(layout_.id, "an id must be a whole number from 0 to 9007199254740991");
     }
   } else if (layout_.snapshot()) {
-    table_.refuse(layout_.id, "the id is missing. Give every row an id, or take the column out.");
+    table_->refuse(layout_.id, "the id is missing. Give every row an id, or take the column out.");
   } else {
     row_.fate = Sighting::Fate::nameless;
   }
 }
 
-void SightingReader::read_point(const TrackLayout::Point& point, Sighting& sighting) {
+void SightingReader::read_point(const TrackLayout::AnimalColumns& point, Sighting& sighting) {
   sighting.position = read_vector(point.position);
   sighting.velocity = point.velocity[0] >= 0 ? read_vector(point.velocity) : unknown_vector;
   if (layout_.snapshot()) {
     // Nothing gets lost in a start file, so a gap there is a slip. A velocity may be left out as a whole.
-    const auto is_blank = [&](int column) { return column < 0 || table_.text(column).empty(); };
+    const auto is_blank = [&](int column) { return column < 0 || table_->text(column).empty(); };
     const bool moving = !std::ranges::all_of(point.velocity, is_blank);
     for (int axis = 0; axis < layout_.dimensions(); ++axis) {
-      if (std::isnan(sighting.position[axis])) table_.refuse(point.position[axis], "a position needs a number here");
+      if (std::isnan(sighting.position[axis])) table_->refuse(point.position[axis], "a position needs a number here");
       if (moving && std::isnan(sighting.velocity[axis])) {
-        table_.refuse(point.velocity[axis], "a velocity needs a number here");
+        table_->refuse(point.velocity[axis], "a velocity needs a number here");
       }
     }
   }
@@ -134,7 +137,7 @@ void SightingReader::read_point(const TrackLayout::Point& point, Sighting& sight
   if (!is_finite(sighting.position)) {
     sighting.fate = Sighting::Fate::lost;
   } else if (point.likelihood >= 0 && options_.min_likelihood > 0 &&
-             !(table_.number(point.likelihood) >= options_.min_likelihood)) {
+             !(table_->number(point.likelihood) >= options_.min_likelihood)) {
     sighting.fate = Sighting::Fate::unlikely;
   }
 }
@@ -144,18 +147,18 @@ Vec SightingReader::read_vector(const std::array<int, 3>& columns) {
   constexpr double largest = 1e150;
   Vec vector;
   for (int axis = 0; axis < layout_.dimensions(); ++axis) {
-    vector[axis] = table_.number(columns[axis]);
-    if (std::abs(vector[axis]) > largest) table_.refuse(columns[axis], "this number is beyond the limit of 1e150");
+    vector[axis] = table_->number(columns[axis]);
+    if (std::abs(vector[axis]) > largest) table_->refuse(columns[axis], "this number is beyond the limit of 1e150");
   }
   return vector;
 }
 
 double SightingReader::read_truth_or_number(int column) {
-  const std::string word = lower_case(table_.text(column));
+  const std::string word = lower_case(table_->text(column));
   if (word == "true" || word == "false") return word == "true" ? 1 : 0;
-  const double number = table_.number(column);
+  const double number = table_->number(column);
   if (std::isnan(number) && !word.empty() && layout_.snapshot()) {
-    table_.refuse(column, "this is not a finite number. Leave the cell empty to take the scenario's value.");
+    table_->refuse(column, "this is not a finite number. Leave the cell empty to take the scenario's value.");
   }
   return number;
 }

@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "io/table_source.h"
 #include "io/track_layout.h"
 
 namespace covey::detail {
@@ -17,7 +19,7 @@ struct Sighting {
   /// The frame's number, or its time where frames have no numbers.
   double moment = 0;
   double time = 0;
-  /// The file's own whole number; for a name, the complement (`~`) of its place in `Labels::animals`.
+  /// The file's own whole number; for a name, the complement (`~`) of its index in `Labels::animals`.
   Id id = 0;
   int species = -1, state = -1;
   int file = 0;
@@ -30,11 +32,11 @@ struct Sighting {
 /// Numbers texts in order of first appearance.
 class NameList {
  public:
-  int place_of(const std::string& name);
+  int index_of(const std::string& name);
   const std::vector<std::string>& names() const { return names_; }
 
  private:
-  std::map<std::string, int> places_;
+  std::map<std::string, int> indices_;
   std::vector<std::string> names_;
 };
 
@@ -47,10 +49,10 @@ struct Labels {
 class SightingReader {
  public:
   /// `options` and `labels` must outlive the reader. `file` is copied into each sighting.
-  SightingReader(const std::string& path, int file, const RecordingOptions& options, Labels& labels);
+  SightingReader(const TableSource& source, int file, const RecordingOptions& options, Labels& labels);
 
   const TrackLayout& layout() const { return layout_; }
-  const CsvReader& table() const { return table_; }
+  const TableReader& table() const { return *table_; }
   /// Returns false after the last.
   bool next(Sighting& sighting);
 
@@ -58,13 +60,13 @@ class SightingReader {
   Id id_of(const std::string& label);
   void read_row();
   void read_identity();
-  void read_point(const TrackLayout::Point& point, Sighting& sighting);
+  void read_point(const TrackLayout::AnimalColumns& point, Sighting& sighting);
   Vec read_vector(const std::array<int, 3>& columns);
   double read_truth_or_number(int column);
 
   const RecordingOptions& options_;
   Labels& labels_;
-  CsvReader table_;
+  std::unique_ptr<TableReader> table_;
   TrackLayout layout_;
   /// The animal of each point, where no column names it.
   std::vector<Id> owners_;

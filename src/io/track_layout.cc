@@ -14,7 +14,7 @@
 namespace covey::detail {
 namespace {
 
-using Point = TrackLayout::Point;
+using AnimalColumns = TrackLayout::AnimalColumns;
 
 constexpr std::string_view frame_names =
     "frame step frames frame_idx frame_index frame_number frame_num frame_no frame_nr frame_id framenumber frameid "
@@ -44,14 +44,14 @@ std::string listed(const std::vector<std::string>& names) {
 }
 
 /// The columns that share the words beside their axis.
-struct Group {
+struct CoordinateGroup {
   std::string source;
-  Point point;
+  AnimalColumns point;
 };
 
 class LayoutFinder {
  public:
-  LayoutFinder(CsvReader& table, const RecordingOptions& options)
+  LayoutFinder(TableReader& table, const RecordingOptions& options)
       : table_(table), header_(table.header()), options_(options), taken_(header_.size()) {
     for (const std::string& cell : header_) names_.emplace_back(cell);
   }
@@ -155,15 +155,15 @@ class LayoutFinder {
     if (layout_.id < 0) layout_.id = claim(lesser, "the animals' identity", "--id");
   }
 
-  std::vector<Group> coordinate_groups() const {
-    std::vector<Group> groups;
-    std::map<std::pair<std::string, std::string>, std::size_t> places;
+  std::vector<CoordinateGroup> coordinate_groups() const {
+    std::vector<CoordinateGroup> groups;
+    std::map<std::pair<std::string, std::string>, std::size_t> group_indices;
     for (int column = 0; std::cmp_less(column, names_.size()); ++column) {
       const auto coordinate = taken_[column] ? std::nullopt : names_[column].coordinate();
       if (!coordinate) continue;
-      const auto [entry, fresh] = places.try_emplace({coordinate->source, coordinate->owner}, groups.size());
+      const auto [entry, fresh] = group_indices.try_emplace({coordinate->source, coordinate->owner}, groups.size());
       if (fresh) groups.push_back({coordinate->source, {.owner = coordinate->owner}});
-      Point& point = groups[entry->second].point;
+      AnimalColumns& point = groups[entry->second].point;
       int& slot = (coordinate->of_velocity ? point.velocity : point.position)[coordinate->axis];
       if (slot >= 0 && layout_.own) continue;
       if (slot >= 0) {
@@ -183,11 +183,11 @@ class LayoutFinder {
                                       named(options_.z_column, "--z")}}};
       return;
     }
-    std::vector<Group> groups = coordinate_groups();
-    const bool has_unowned = std::ranges::any_of(groups, [](const Group& group) {
+    std::vector<CoordinateGroup> groups = coordinate_groups();
+    const bool has_unowned = std::ranges::any_of(groups, [](const CoordinateGroup& group) {
       return group.point.owner.empty() && group.point.position[0] >= 0 && group.point.position[1] >= 0;
     });
-    std::erase_if(groups, [&](const Group& group) {
+    std::erase_if(groups, [&](const CoordinateGroup& group) {
       const auto [x, y, z] = group.point.position;
       if (has_unowned) return !group.point.owner.empty() || x < 0 || y < 0;
       if ((x < 0) != (y < 0)) {
@@ -201,22 +201,23 @@ class LayoutFinder {
       layout_.points = {choose_source(groups)};
     } else if (layout_.id >= 0 || !options_.body_part.empty()) {
       std::vector<std::string> parts;
-      for (const Group& group : groups) parts.push_back(group.point.owner);
+      for (const CoordinateGroup& group : groups) parts.push_back(group.point.owner);
       layout_.points = {groups[choose_body_part(parts)].point};
     } else {
       layout_.wide = true;
-      for (Group& group : groups) layout_.points.push_back(std::move(group.point));
+      for (CoordinateGroup& group : groups) layout_.points.push_back(std::move(group.point));
     }
     check_axes();
   }
 
-  Point choose_source(const std::vector<Group>& groups) {
+  AnimalColumns choose_source(const std::vector<CoordinateGroup>& groups) {
     if (groups.size() == 1) return groups.front().point;
     // TRex marks sources with '#', and its plain X is the head, which sways with every stroke.
-    const bool trex = std::ranges::any_of(
-        groups, [&](const Group& group) { return header_[group.point.position[0]].find('#') != std::string::npos; });
+    const bool trex = std::ranges::any_of(groups, [&](const CoordinateGroup& group) {
+      return header_[group.point.position[0]].find('#') != std::string::npos;
+    });
     for (const std::string_view source : {"wcentroid", "centroid", "pcentroid", ""}) {
-      const auto group = std::ranges::find(groups, source, &Group::source);
+      const auto group = std::ranges::find(groups, source, &CoordinateGroup::source);
       if (group == groups.end() || (!trex && !source.empty())) continue;
       if (trex) {
         layout_.notes.push_back(fmt::format("Took positions from '{}' and '{}', the centre of the body.",
@@ -225,7 +226,7 @@ class LayoutFinder {
       return group->point;
     }
     std::vector<std::string> columns;
-    for (const Group& group : groups) columns.push_back(header_[group.point.position[0]]);
+    for (const CoordinateGroup& group : groups) columns.push_back(header_[group.point.position[0]]);
     table_.refuse(-1, fmt::format("the columns {} could each be x. Choose with --x and --y.", listed(columns)));
   }
 
@@ -268,10 +269,10 @@ class LayoutFinder {
     if (parts.empty()) table_.refuse(-1, "this DeepLabCut file has no animals");
     const std::string part = parts[choose_body_part(parts)];
 
-    std::map<std::string, Point> points;
+    std::map<std::string, AnimalColumns> points;
     for (int column = 1; std::cmp_less(column, header_.size()); ++column) {
       if (!is_animal(column) || body_parts[column] != part) continue;
-      Point& point = points.try_emplace(animals[column], Point{.owner = animals[column]}).first->second;
+      AnimalColumns& point = points.try_emplace(animals[column], AnimalColumns{.owner = animals[column]}).first->second;
       const std::string& key = names_[column].key();
       int& slot = key == "likelihood" ? point.likelihood : point.position[key.front() - 'x'];
       if (slot >= 0)
@@ -290,7 +291,7 @@ class LayoutFinder {
 
   void check_axes() {
     const int dimensions = layout_.dimensions();
-    for (const Point& point : layout_.points) {
+    for (const AnimalColumns& point : layout_.points) {
       if (point.position[0] < 0 || point.position[1] < 0 || (point.position[2] >= 0) != (dimensions == 3)) {
         table_.refuse(-1, fmt::format("'{}' does not have the same coordinates as the others", point.owner));
       }
@@ -310,7 +311,7 @@ class LayoutFinder {
 
   /// Some programs put the units, or the names again in other words, below the header.
   void skip_units() {
-    for (const Point& point : layout_.points) {
+    for (const AnimalColumns& point : layout_.points) {
       for (const int column : std::span(point.position).first(layout_.dimensions())) {
         set_unit(column, names_[column].unit());
       }
@@ -341,7 +342,7 @@ class LayoutFinder {
     layout_.time = -1;
   }
 
-  CsvReader& table_;
+  TableReader& table_;
   const Cells& header_;
   const RecordingOptions& options_;
   std::vector<ColumnName> names_;
@@ -354,7 +355,7 @@ class LayoutFinder {
 std::vector<int> TrackLayout::number_columns() const {
   std::vector<int> columns = values;
   columns.insert(columns.end(), {frame, time});
-  for (const Point& point : points) {
+  for (const AnimalColumns& point : points) {
     columns.insert(columns.end(), point.position.begin(), point.position.end());
     columns.insert(columns.end(), point.velocity.begin(), point.velocity.end());
     columns.push_back(point.likelihood);
@@ -363,11 +364,12 @@ std::vector<int> TrackLayout::number_columns() const {
   return columns;
 }
 
-CsvReader open_positions(const std::string& path, const RecordingOptions& options) {
+HeaderTest positions_header(const RecordingOptions& options) {
   if (!options.x_column.empty()) {
-    const std::string key = ColumnName(options.x_column).key();
-    const auto is_x = [&](const std::string& cell) { return ColumnName(cell).key() == key; };
-    return {path, [&](const Cells& cells) { return cells.size() > 1 && std::ranges::any_of(cells, is_x); },
+    const auto is_x = [key = ColumnName(options.x_column).key()](const std::string& cell) {
+      return ColumnName(cell).key() == key;
+    };
+    return {[is_x](const Cells& cells) { return cells.size() > 1 && std::ranges::any_of(cells, is_x); },
             fmt::format("the column '{}'", options.x_column)};
   }
   const auto has_positions = [](const Cells& cells) {
@@ -379,10 +381,10 @@ CsvReader open_positions(const std::string& path, const RecordingOptions& option
     }
     return false;
   };
-  return {path, has_positions, "the columns x and y. Add one, or name the columns with --x and --y"};
+  return {has_positions, "the columns x and y. Add one, or name the columns with --x and --y"};
 }
 
-TrackLayout layout_of(CsvReader& table, const RecordingOptions& options) {
+TrackLayout layout_of(TableReader& table, const RecordingOptions& options) {
   TrackLayout layout = LayoutFinder(table, options).find();
   table.study_numbers(layout.number_columns());
   return layout;

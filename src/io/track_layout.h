@@ -4,15 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "io/csv_reader.h"
-#include "io/recording.h"
+#include "covey/recording.h"
+#include "io/table_reader.h"
 
 namespace covey::detail {
 
 /// Which column of a table of positions holds what. -1 stands for none.
 struct TrackLayout {
-  /// The columns of one animal.
-  struct Point {
+  struct AnimalColumns {
     /// The animal's name, in a table that has columns for each.
     std::string owner;
     std::array<int, 3> position = {-1, -1, -1}, velocity = {-1, -1, -1};
@@ -21,7 +20,7 @@ struct TrackLayout {
 
   /// A row holds all the animals of a frame, and not just one.
   bool wide = false;
-  std::vector<Point> points;
+  std::vector<AnimalColumns> points;
   int frame = -1, time = -1, id = -1, species = -1, state = -1;
   /// Marks the rows that the tracker itself does not trust.
   int rejected = -1;
@@ -39,10 +38,10 @@ struct TrackLayout {
   std::vector<int> number_columns() const;
 };
 
-/// Opens a table at the header that names its positions.
-CsvReader open_positions(const std::string& path, const RecordingOptions& options);
+/// Knows the header that names the positions.
+HeaderTest positions_header(const RecordingOptions& options);
 
 /// Finds the columns, and moves past any rows of units. Throws `InputError` where a choice is the user's to make.
-TrackLayout layout_of(CsvReader& table, const RecordingOptions& options);
+TrackLayout layout_of(TableReader& table, const RecordingOptions& options);
 
 }  // namespace covey::detail

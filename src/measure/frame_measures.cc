@@ -1,11 +1,14 @@
-#include "measure/frame_measures.h"
+#include "covey/frame_measures.h"
 
 #include <algorithm>
 
 #include "covey/measure.h"
 #include "measure/finite.h"
 
-namespace covey::detail {
+namespace covey {
+
+using detail::is_finite;
+using detail::unknown;
 
 std::vector<std::string> FrameMeasures::names() const {
   std::vector<std::string> names = {"count", "polarization", "milling", "nearest_distance", "extent"};
@@ -39,4 +42,4 @@ std::vector<double> FrameMeasures::values(std::span<const Vec> positions, std::s
   return values;
 }
 
-}  // namespace covey::detail
+}  // namespace covey

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "covey/recorded_start.h"
 #include "covey/simulation.h"
-#include "io/start_file.h"
 #include "sweep/axis.h"
 
 namespace covey::detail {
@@ -25,7 +25,7 @@ struct SweepSettings {
   std::optional<std::int64_t> steps;
   /// The runs' seeds and the samples follow from this. By default the scenario's.
   std::optional<std::uint64_t> seed;
-  std::shared_ptr<const StartFile> start;
+  std::shared_ptr<const RecordedStart> start;
 };
 
 struct SweepRun {

@@ -21,6 +21,7 @@ PUBLIC_HEADERS = {
     "neighbour_index.h": "space",
     "scenario.h": "scenario",
     "measure.h": "measure",
+    "frame_measures.h": "measure",
     "event.h": "engine",
     "simulation.h": "engine",
 }

@@ -1,4 +1,4 @@
-#include "io/recording.h"
+#include "covey/recording.h"
 
 #include <fmt/format.h>
 

@@ -15,7 +15,7 @@ TEST(RecordingSite, ThinsALongRecordingEvenly) {
   file << "frame,id,x,y\n";
   for (int frame = 0; frame < 18; ++frame) file << frame << ",0," << frame << ",0\n";
   file.close();
-  detail::Recording recording({path});
+  Recording recording({path});
   // Room for six frames of one animal.
   RecordingSite site(recording, "long", {}, 130);
   std::remove(path.c_str());

@@ -7,9 +7,14 @@
 #include <vector>
 
 #include "covey/error.h"
+#include "covey/position_table.h"
 #include "covey/value.h"
 
-namespace covey::detail {
+namespace covey {
+
+namespace detail {
+class FrameReader;
+}
 
 /// What a user may have to say about a recording. A column that is not named is found by its usual names.
 struct RecordingOptions {
@@ -41,7 +46,7 @@ struct Frame {
   bool after_gap = true;
   /// The file's own whole numbers. Animals with names are numbered after those, in alphabetical order.
   std::vector<Id> ids;
-  /// Places in `RecordingInfo::species` and `RecordingInfo::states`, or -1.
+  /// Indices into `RecordingInfo::species` and `RecordingInfo::states`, or -1.
   std::vector<int> species, states;
   std::vector<Vec> positions;
   /// The file's own, or else the move since the frame before. NaN where an animal was not seen then.
@@ -83,6 +88,7 @@ class Recording {
  public:
   /// Several paths are parts of one recording, such as a file for each animal. `-` is standard input.
   explicit Recording(const std::vector<std::string>& paths, const RecordingOptions& options = {});
+  explicit Recording(PositionTable table, const RecordingOptions& options = {});
   Recording(Recording&& other) noexcept;
   Recording& operator=(Recording&& other) noexcept;
   ~Recording();
@@ -92,13 +98,7 @@ class Recording {
   bool next(Frame& frame);
 
  private:
-  class Reader;
-  std::unique_ptr<Reader> reader_;
+  std::unique_ptr<detail::FrameReader> reader_;
 };
 
-/// A cell of a table of positions, with its line's text where the file can be read again.
-/// `column` is `id`, `species`, `state`, `position`, `velocity` or one of `options.value_columns`.
-Location locate_cell(const std::string& path, const RecordingOptions& options, std::int64_t line,
-                     const std::string& column);
-
-}  // namespace covey::detail
+}  // namespace covey

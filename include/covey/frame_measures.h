@@ -7,7 +7,7 @@
 
 #include "covey/geometry.h"
 
-namespace covey::detail {
+namespace covey {
 
 /// The measures of one frame that `covey measure` writes, from `count` on.
 struct FrameMeasures {
@@ -15,12 +15,14 @@ struct FrameMeasures {
     double polarization = 0, milling = 0, speed = 0;
   };
 
+  /// The side of a wrapped world along each axis, or 0.
   Vec period;
   /// Adds the columns `groups` and `largest_group`.
   std::optional<double> link_distance;
   /// Calls the speed `speed_per_frame`.
   bool per_frame = false;
 
+  /// docs/measures.md defines them.
   std::vector<std::string> names() const;
   /// NaN for a value that the frame cannot give. There is a velocity for each position, NaN where it is unknown.
   std::vector<double> values(std::span<const Vec> positions, std::span<const Vec> velocities) const;
@@ -28,4 +30,4 @@ struct FrameMeasures {
   Motion motion(std::span<const Vec> positions, std::span<const Vec> velocities) const;
 };
 
-}  // namespace covey::detail
+}  // namespace covey

@@ -1,4 +1,4 @@
-#include "io/start_file.h"
+#include "covey/recorded_start.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,10 +10,14 @@
 
 #include "base/text.h"
 #include "io/column_name.h"
+#include "io/frame_reader.h"
 #include "measure/finite.h"
 
-namespace covey::detail {
+namespace covey {
 namespace {
+
+using detail::is_finite;
+using detail::lower_case;
 
 /// The columns that hold a variable. One that holds an agent has none: its ids would belong to another run.
 std::vector<std::string> columns_of(const FieldInfo& variable, int dimensions) {
@@ -39,7 +43,7 @@ std::vector<std::string> value_columns_of(const Scenario& scenario) {
 /// A variable of a species, and where its parts stand among an animal's values.
 struct VariableSource {
   FieldInfo variable;
-  std::vector<std::size_t> places;
+  std::vector<std::size_t> indices;
 };
 
 std::vector<VariableSource> sources_of(const SpeciesInfo& species, int dimensions,
@@ -48,9 +52,9 @@ std::vector<VariableSource> sources_of(const SpeciesInfo& species, int dimension
   for (const FieldInfo& variable : species.variables) {
     VariableSource source{variable};
     for (const std::string& column : columns_of(variable, dimensions)) {
-      source.places.push_back(std::ranges::find(columns, column) - columns.begin());
+      source.indices.push_back(std::ranges::find(columns, column) - columns.begin());
     }
-    if (!source.places.empty()) sources.push_back(std::move(source));
+    if (!source.indices.empty()) sources.push_back(std::move(source));
   }
   return sources;
 }
@@ -62,8 +66,8 @@ std::vector<std::string> names_of(const std::vector<Info>& list) {
   return names;
 }
 
-/// The place of a name, or of the only one that differs from it just in case, which spreadsheets like to change.
-std::optional<int> place_of(const std::string& name, const std::vector<std::string>& known) {
+/// The index of a name, or of the only one that differs from it just in case, which spreadsheets like to change.
+std::optional<int> index_of(const std::string& name, const std::vector<std::string>& known) {
   auto found = std::ranges::find(known, name);
   if (found == known.end() && std::ranges::count(known, lower_case(name), lower_case) == 1) {
     found = std::ranges::find(known, lower_case(name), lower_case);
@@ -71,7 +75,7 @@ std::optional<int> place_of(const std::string& name, const std::vector<std::stri
   return found == known.end() ? std::nullopt : std::optional(static_cast<int>(found - known.begin()));
 }
 
-Frame frame_of(Recording& recording, const std::string& path, std::optional<std::int64_t> wanted) {
+Frame frame_of(detail::FrameReader& recording, const std::string& path, std::optional<std::int64_t> wanted) {
   Frame frame;
   std::optional<std::int64_t> first;
   while (recording.next(frame)) {
@@ -85,10 +89,17 @@ Frame frame_of(Recording& recording, const std::string& path, std::optional<std:
 
 }  // namespace
 
-StartFile::StartFile(const std::string& path, const Scenario& scenario, const StartOptions& options)
-    : path_(path), options_(options.recording) {
+RecordedStart::RecordedStart(const std::string& path, const Scenario& scenario, const StartOptions& options)
+    : RecordedStart(detail::TableSource{path}, scenario, options) {}
+
+RecordedStart::RecordedStart(PositionTable table, const Scenario& scenario, const StartOptions& options)
+    : RecordedStart(detail::TableSource::in_memory(std::move(table)), scenario, options) {}
+
+RecordedStart::RecordedStart(const detail::TableSource& source, const Scenario& scenario, const StartOptions& options)
+    : source_(std::make_shared<const detail::TableSource>(source)), options_(options.recording) {
+  const std::string& path = source.path;
   options_.value_columns = value_columns_of(scenario);
-  Recording recording({path}, options_);
+  detail::FrameReader recording({source}, options_);
   const RecordingInfo& info = recording.info();
   if (info.dimensions < scenario.dimensions()) {
     throw InputError({.file = path}, "the world is 3D, so the file needs a column z");
@@ -102,7 +113,7 @@ StartFile::StartFile(const std::string& path, const Scenario& scenario, const St
     std::vector<std::string> known = options_.value_columns;
     known.insert(known.end(), {"species", "state", "id"});
     for (const std::string& column : info.other_columns) {
-      notes_.push_back(fmt::format("The column '{}' is not used.{}", column, did_you_mean(column, known)));
+      notes_.push_back(fmt::format("The column '{}' is not used.{}", column, detail::did_you_mean(column, known)));
     }
   } else if (info.species.empty() && !options.frame) {
     notes_.push_back(fmt::format("Took the {} agents of the last frame, {}.", agents_.size(), frame.number));
@@ -110,7 +121,7 @@ StartFile::StartFile(const std::string& path, const Scenario& scenario, const St
   if (info.velocities_per_frame) notes_.emplace_back("Speeds are per frame; give --fps to have them per unit of time.");
 }
 
-void StartFile::add_agents(const Frame& frame, const RecordingInfo& info, const Scenario& scenario) {
+void RecordedStart::add_agents(const Frame& frame, const RecordingInfo& info, const Scenario& scenario) {
   const std::vector<std::string> species_names = names_of(scenario.species());
   std::vector<std::vector<std::string>> state_names;
   std::vector<std::vector<VariableSource>> sources;
@@ -126,9 +137,9 @@ void StartFile::add_agents(const Frame& frame, const RecordingInfo& info, const 
   for (std::size_t member = 0; member < frame.ids.size(); ++member) {
     const auto look_up = [&](const std::string& column, const std::string& name,
                              const std::vector<std::string>& known) {
-      if (const std::optional<int> place = place_of(name, known)) return *place;
+      if (const std::optional<int> index = index_of(name, known)) return *index;
       throw refusal(lines_[member], column,
-                    fmt::format("there is no {} '{}'.{}", column, name, hint_among(name, known)));
+                    fmt::format("there is no {} '{}'.{}", column, name, detail::hint_among(name, known)));
     };
     NewAgent& agent = agents_.emplace_back(NewAgent{.id = frame.ids[member], .position = frame.positions[member]});
     if (is_finite(frame.velocities[member])) agent.velocity = frame.velocities[member];
@@ -148,33 +159,29 @@ void StartFile::add_agents(const Frame& frame, const RecordingInfo& info, const 
     }
     const double* values = &frame.values[member * options_.value_columns.size()];
     if (!std::isnan(values[0])) agent.size = values[0];
-    for (const auto& [variable, places] : sources[agent.species]) {
+    for (const auto& [variable, indices] : sources[agent.species]) {
       Vec value;
-      for (int part = 0; std::cmp_less(part, places.size()); ++part) value[part] = values[places[part]];
+      for (int part = 0; std::cmp_less(part, indices.size()); ++part) value[part] = values[indices[part]];
       if (is_finite(value)) {
         agent.variables.push_back({variable.name, Value(variable.type, value)});
-      } else if (std::ranges::any_of(places, [&](std::size_t place) { return !std::isnan(values[place]); })) {
+      } else if (std::ranges::any_of(indices, [&](std::size_t index) { return !std::isnan(values[index]); })) {
         throw refusal(lines_[member], "", fmt::format("the vector '{}' needs a number for each axis", variable.name));
       }
     }
   }
 }
 
-InputError StartFile::refusal(std::int64_t line, const std::string& column, const std::string& cause) const {
-  return {locate_cell(path_, options_, line, column), cause};
+InputError RecordedStart::refusal(std::int64_t line, const std::string& field, const std::string& cause) const {
+  return {source_->locate(options_, line, field), cause};
 }
 
-InputError StartFile::locate(const AgentError& error) const {
-  return refusal(lines_.at(error.index()), error.field(), error.cause());
-}
-
-Simulation StartFile::start(const Scenario& scenario, Options options) const {
+Simulation RecordedStart::start(const Scenario& scenario, Options options) const {
   options.start = agents_;
   try {
     return Simulation(scenario, options);
   } catch (const AgentError& error) {
-    throw locate(error);
+    throw refusal(lines_.at(error.index()), error.field(), error.cause());
   }
 }
 
-}  // namespace covey::detail
+}  // namespace covey

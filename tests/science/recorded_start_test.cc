@@ -1,4 +1,4 @@
-#include "io/start_file.h"
+#include "covey/recorded_start.h"
 
 #include "science/scratch_folder.h"
 
@@ -13,7 +13,7 @@ using testing::HasSubstr;
 class StartFiles : public ScratchFolder {
  protected:
   Simulation start(const std::string& bytes, const StartOptions& options = {}) const {
-    return StartFile(file(bytes), scenario_, options).start(scenario_, {.threads = 1});
+    return RecordedStart(file(bytes), scenario_, options).start(scenario_, {.threads = 1});
   }
   std::string refusal(const std::string& bytes, const StartOptions& options = {}) const {
     return refusal_of([&] { start(bytes, options); });
@@ -97,7 +97,7 @@ TEST_F(StartFiles, PointAtTheRefusedFieldWhateverWordsItsMessageHas) {
 }
 
 TEST_F(StartFiles, TellOfAColumnThatIsNotUsed) {
-  EXPECT_THAT(StartFile(file("species,x,y,enrgy\nbird,1,1,5\n"), scenario_).notes(),
+  EXPECT_THAT(RecordedStart(file("species,x,y,enrgy\nbird,1,1,5\n"), scenario_).notes(),
               Contains("The column 'enrgy' is not used. Did you mean 'energy'?"));
 }
 
