@@ -13,8 +13,6 @@
 namespace covey::cli {
 namespace {
 
-constexpr int most_threads = 4096;
-
 std::string trimmed(const std::string& text) {
   const std::size_t first = text.find_first_not_of(' ');
   return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
@@ -70,7 +68,8 @@ void ScenarioOptions::declare_scenario(Flags& flags) {
 }
 
 void ScenarioOptions::declare_machine(Flags& flags) {
-  flags.whole("--threads", "N", threads, "Threads to use (default: all); the results are the same", 0, most_threads);
+  flags.whole("--threads", "N", threads, "Threads to use (default: all); the results are the same", 0,
+              detail::limits::threads);
   flags.text("--simd", "NAME", simd, "An instruction set from 'covey info' (default: best); the results are the same");
 }
 

@@ -37,6 +37,7 @@ NB_MODULE(_core, module) {
   module.def("version", covey::version);
   module.def("available_threads", covey::available_threads);
   module.attr("most_steps") = covey::detail::limits::steps;
+  module.attr("most_threads") = covey::detail::limits::threads;
   bind_scenario(module);
   bind_simulation(module);
   bind_analysis(module);

@@ -11,6 +11,7 @@ _Vector = tuple[float, ...]
 _Value = float | bool | _Vector
 
 most_steps: int
+most_threads: int
 
 def version() -> str: ...
 def available_threads() -> int: ...

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType, TracebackType
 from typing import Any, Self
 
+from covey import _core
 from covey.errors import CoveyWarning, InputError
 
 PathLike = str | os.PathLike[str]
@@ -41,7 +42,7 @@ def checked_seed(seed: int | None) -> int | None:
 
 
 def checked_threads(threads: int) -> int:
-    return whole("threads", threads, most=4096)
+    return whole("threads", threads, most=_core.most_threads)
 
 
 def warn_of(messages: Iterable[str]) -> None:

@@ -28,7 +28,7 @@ inline constexpr std::int64_t agents = 2'000'000'000;
 /// Ids and steps, which formulas must be able to hold exactly.
 inline constexpr std::int64_t steps = 1'000'000'000'000;
 inline constexpr std::int64_t id = 10'000'000'000'000;
-inline constexpr int threads = 1024;
+inline constexpr int threads = 4096;
 /// A coordinate's size, so that the square of any distance is finite.
 inline constexpr double coordinate = 1e150;
 inline constexpr int bounces = 1000;
