@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/value_text.h"
 #include "io/quote.h"
 
 namespace covey::server {
@@ -30,12 +31,7 @@ std::string outcome_of_a_step(Simulation copy) {
 }  // namespace
 
 std::string toml_value(const Value& value, int dimensions) {
-  if (value.type == Type::truth) return value.number() != 0 ? "true" : "false";
-  if (value.type != Type::vector) return detail::number_text(value.number());
-  std::string text = "[";
-  for (int axis = 0; axis < dimensions; ++axis)
-    text += (axis > 0 ? ", " : "") + detail::number_text(value.vector[axis]);
-  return text + "]";
+  return detail::value_text(value, dimensions, "[]", detail::number_text);
 }
 
 void Journal::note(const Simulation& simulation, const std::string& action) {

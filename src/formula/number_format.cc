@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "base/value_text.h"
 
 namespace covey::detail {
 namespace {
@@ -42,14 +43,9 @@ bool is_number_format(std::string_view format) {
 }
 
 std::string formatted(const Value& value, std::string_view format, int dimensions) {
-  if (value.type == Type::truth && format.empty()) return value.number() != 0 ? "true" : "false";
   if (value.type == Type::agent && value.number() < 0) return "nobody";
-  if (value.type != Type::vector) return formatted_number(value.number(), format);
-  std::string text;
-  for (int axis = 0; axis < dimensions; ++axis) {
-    text += (axis == 0 ? "(" : ", ") + formatted_number(value.vector[axis], format);
-  }
-  return text + ")";
+  if (value.type == Type::truth && !format.empty()) return formatted_number(value.number(), format);
+  return value_text(value, dimensions, "()", [&](double number) { return formatted_number(number, format); });
 }
 
 }  // namespace covey::detail
