@@ -6,8 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "cli/ending.h"
-#include "covey/simulation.h"
+#include "covey/stepping.h"
 
 namespace covey::cli {
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "base/value_text.h"
 #include "io/quote.h"
 
 namespace covey::cli {
@@ -60,8 +61,8 @@ std::string world_text(const Geometry& world) {
   return obstacles == 0 ? text : fmt::format("{} and {} obstacle{}", text, obstacles, obstacles == 1 ? "" : "s");
 }
 
-/// Each place for a few agents; the box around them for many.
-std::string places_text(const Simulation& simulation, int species) {
+/// Each position for a few agents; the box around them for many.
+std::string positions_text(const Simulation& simulation, int species) {
   constexpr std::size_t few = 4;
   const int dimensions = simulation.scenario().dimensions();
   const std::size_t count = simulation.count(species);
@@ -95,20 +96,13 @@ std::string species_text(const Simulation& simulation, int species, const std::s
     lines.emplace_back(printable(trait.setting.key) + " = " + value, formula == value ? "" : formula);
   }
   return fmt::format("{}: {} {}, {}\n{}", printable(info.name), simulation.count(species), how,
-                     places_text(simulation, species), listing(lines));
-}
-
-std::string json_value(const Value& value, int dimensions) {
-  if (value.type == Type::truth) return value.number() != 0 ? "true" : "false";
-  if (value.type != Type::vector) return detail::json_number(value.number());
-  std::vector<std::string> parts;
-  for (int axis = 0; axis < dimensions; ++axis) parts.push_back(detail::json_number(value.vector[axis]));
-  return fmt::format("[{}]", fmt::join(parts, ", "));
+                     positions_text(simulation, species), listing(lines));
 }
 
 std::string json_object(const std::vector<NamedValue>& values, int dimensions) {
   std::vector<std::string> parts;
-  for (const auto& [name, value] : values) parts.push_back(json_text(name) + ": " + json_value(value, dimensions));
+  for (const auto& [name, value] : values)
+    parts.push_back(json_text(name) + ": " + detail::value_text(value, dimensions, "[]", detail::json_number));
   return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 
@@ -123,10 +117,7 @@ std::vector<NamedValue> counts_of(const Simulation& simulation) {
 }  // namespace
 
 std::string rounded_text(const Value& value, int dimensions) {
-  if (value.type == Type::truth) return value.number() != 0 ? "true" : "false";
-  if (value.type != Type::vector) return rounded(value.number());
-  const Vec& vector = value.vector;
-  return "(" + rounded(vector.x) + ", " + rounded(vector.y) + (dimensions == 3 ? ", " + rounded(vector.z) : "") + ")";
+  return detail::value_text(value, dimensions, "()", rounded);
 }
 
 std::string opening_report(const Simulation& simulation, const std::string& origin) {
@@ -166,12 +157,11 @@ std::string closing_report(const Simulation& simulation, Ending ending) {
 }
 
 std::string json_report(const Simulation& simulation, Ending ending, double stepping_seconds) {
-  constexpr std::array endings = {"steps", "until", "interrupted"};
   const int dimensions = simulation.scenario().dimensions();
   const std::vector<std::pair<std::string, std::string>> fields = {
       {"steps", std::to_string(simulation.steps_done())},
       {"time", detail::json_number(simulation.time())},
-      {"stopped", json_text(endings.at(static_cast<std::size_t>(ending)))},
+      {"stopped", json_text(name_of(ending))},
       {"seed", std::to_string(simulation.seed())},
       {"parameters", json_object(simulation.parameters(), dimensions)},
       {"counts", json_object(counts_of(simulation), dimensions)},

@@ -2,8 +2,7 @@
 
 #include <string>
 
-#include "cli/ending.h"
-#include "covey/simulation.h"
+#include "covey/stepping.h"
 
 namespace covey::cli {
 

@@ -10,7 +10,7 @@
 namespace covey::cli {
 namespace {
 
-class Resume : public Command {
+class ResumeCommand : public Command {
   Help help() const override {
     return {"resume", "Go on from a checkpoint, with the same results as an unbroken run",
             "covey resume week.covey\n"
@@ -45,7 +45,7 @@ class Resume : public Command {
   }
 
   void adopt_settings(const detail::Checkpoint& checkpoint, const Scenario& scenario) {
-    detail::RunOutputs& outputs = output_.outputs;
+    RunOutputs& outputs = output_.outputs;
     // A run that was cut short may be cut short again. A finished one is often the start of several, so it is kept.
     if (output_.checkpoint.empty() && (!checkpoint.finished || output_.interval_given)) output_.checkpoint = path_;
     if (!output_.interval_given) output_.interval = checkpoint.interval;
@@ -53,7 +53,7 @@ class Resume : public Command {
     const bool variables_given = !outputs.variables.empty();
     if (!variables_given) outputs.variables = checkpoint.variables;
     outputs = detail::resume_outputs(outputs, checkpoint, scenario);
-    if (!variables_given && outputs.files[detail::RunOutputs::tracks].path.empty()) outputs.variables.clear();
+    if (!variables_given && outputs.tracks.path.empty()) outputs.variables.clear();
     output_.check_flags();
   }
 
@@ -72,6 +72,6 @@ class Resume : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> resume_command() { return std::make_unique<Resume>(); }
+std::unique_ptr<Command> resume_command() { return std::make_unique<ResumeCommand>(); }
 
 }  // namespace covey::cli

@@ -8,7 +8,7 @@
 namespace covey::cli {
 namespace {
 
-class Run : public Command {
+class RunCommand : public Command {
   Help help() const override {
     return {"run", "Run a scenario, tell what happens, and write its data",
             "covey run pond --set frogs=3 --set world.shape=rectangle\n"
@@ -51,6 +51,6 @@ class Run : public Command {
 
 }  // namespace
 
-std::unique_ptr<Command> run_command() { return std::make_unique<Run>(); }
+std::unique_ptr<Command> run_command() { return std::make_unique<RunCommand>(); }
 
 }  // namespace covey::cli

@@ -17,7 +17,6 @@ namespace covey::cli {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using detail::RunOutputs;
 
 double seconds_between(Clock::time_point from, Clock::time_point to) {
   return std::chrono::duration<double>(to - from).count();
@@ -39,7 +38,7 @@ detail::Interval parse_interval(const std::string& text) {
 class RunLoop {
  public:
   RunLoop(Simulation& simulation, const OutputOptions& options, const RunPlan& plan)
-      : simulation_(simulation), options_(options), plan_(plan), files_(options.outputs, simulation) {
+      : simulation_(simulation), options_(options), plan_(plan), files_(simulation, options.outputs) {
     const bool stdout_taken = std::ranges::any_of(
         options.paths(), [](const detail::NamedPath& file) { return detail::is_stdout(file.path); });
     if (plan.narrate && !options.quiet && !stdout_taken) narrator_.emplace(simulation, plan.origin);
@@ -51,13 +50,13 @@ class RunLoop {
     if (plan_.observe) plan_.observe(simulation_, {});
     // At once, so that no older checkpoint stands beside the files that have just been begun.
     save_checkpoint(false);
-    const Ending ending = take_steps();
+    const auto [ending, stepping_seconds] = take_steps();
     save_checkpoint(ending != Ending::interrupted);
     files_.record_last(simulation_);
     files_.close();
 
-    if (narrator_) narrator_->finish(simulation_, ending, options_.outputs.files[RunOutputs::events].path);
-    if (options_.json) print(json_report(simulation_, ending, stepping_seconds_));
+    if (narrator_) narrator_->finish(simulation_, ending, options_.outputs.events.path);
+    if (options_.json) print(json_report(simulation_, ending, stepping_seconds));
     if (ending != Ending::interrupted) return Status::done;
     const std::string way_on = "; 'covey resume " + detail::printable(options_.checkpoint) + "' goes on from there";
     note(fmt::format("covey: interrupted after step {}{}", simulation_.steps_done(),
@@ -66,48 +65,46 @@ class RunLoop {
   }
 
  private:
-  Ending take_steps() {
-    constexpr double seconds_between_flushes = 0.1;
+  Stepped take_steps() {
     Progress progress("steps", static_cast<double>(plan_.last_step), !options_.quiet);
-    Clock::time_point flushed = Clock::now();
-    while (simulation_.steps_done() < plan_.last_step) {
-      if (interrupted()) return Ending::interrupted;
-      const Clock::time_point before = Clock::now();
-      if (!take_step()) return Ending::until;
-      const Clock::time_point now = Clock::now();
-      stepping_seconds_ += seconds_between(before, now);
-
-      record();
-      if (checkpoint_is_due(now)) save_checkpoint(false);
-      if (seconds_between(flushed, now) < seconds_between_flushes) continue;
-      flushed = now;
-      files_.hand_over();
-      if (narrator_) narrator_->flush();
-      progress.update(static_cast<double>(simulation_.steps_done()));
-    }
-    return Ending::steps;
-  }
-
-  bool take_step() {
+    bool in_step = true;
+    const auto after_step = [&] {
+      in_step = false;
+      record(progress);
+      in_step = true;
+    };
     try {
-      return simulation_.step() == 1;
+      return step_to(simulation_, plan_.last_step, {.stop = interrupted, .after_step = after_step});
     } catch (const std::exception&) {
-      // The steps that led up to a failure are what the user needs in order to understand it.
-      try {
-        files_.close();
-        if (narrator_) narrator_->flush();
-      } catch (const RunError& second) {
-        note("covey: " + std::string(second.what()));
-      }
+      if (in_step) keep_earlier_steps();
       throw;
     }
   }
 
-  void record() {
+  /// The steps that led up to a failure are what the user needs in order to understand it.
+  void keep_earlier_steps() {
+    try {
+      files_.close();
+      if (narrator_) narrator_->flush();
+    } catch (const RunError& second) {
+      note("covey: " + std::string(second.what()));
+    }
+  }
+
+  void record(Progress& progress) {
+    constexpr double seconds_between_flushes = 0.1;
+    const Clock::time_point now = Clock::now();
     const std::vector<Event> events = simulation_.take_events();
     files_.record(simulation_, events);
     if (narrator_) narrator_->record(simulation_, events);
     if (plan_.observe) plan_.observe(simulation_, events);
+    if (checkpoint_is_due(now)) save_checkpoint(false);
+
+    if (seconds_between(flushed_, now) < seconds_between_flushes) return;
+    flushed_ = now;
+    files_.flush();
+    if (narrator_) narrator_->flush();
+    progress.update(static_cast<double>(simulation_.steps_done()));
   }
 
   bool checkpoint_is_due(Clock::time_point now) const {
@@ -125,24 +122,22 @@ class RunLoop {
                                                    .interval = options_.interval,
                                                    .every = options_.outputs.every,
                                                    .variables = options_.outputs.variables,
-                                                   .marks = files_.secure()});
+                                                   .marks = files_.sync()});
     saved_ = Clock::now();
   }
 
   Simulation& simulation_;
   const OutputOptions& options_;
   const RunPlan& plan_;
-  detail::RunFiles files_;
+  RunWriter files_;
   std::optional<Narrator> narrator_;
-  Clock::time_point saved_;
-  double stepping_seconds_ = 0;
+  Clock::time_point saved_, flushed_ = Clock::now();
 };
 
 }  // namespace
 
 void OutputOptions::declare(Flags& flags) {
-  auto& [tracks, measures, events] = outputs.files;
-  flags.text("--tracks", "FILE", tracks.path, "Write each agent's position and velocity as CSV; - is stdout");
+  flags.text("--tracks", "FILE", outputs.tracks.path, "Write each agent's position and velocity as CSV; - is stdout");
   flags.add({.name = "--vars",
              .value_name = "A,B",
              .help = "Add variables to the tracks: their names, size, speed, heading, or all",
@@ -152,12 +147,12 @@ void OutputOptions::declare(Flags& flags) {
                    for (std::string name; std::getline(names >> std::ws, name, ',');) outputs.variables.push_back(name);
                  },
              .repeated = true});
-  flags.text("--measures", "FILE", measures.path, "Write the counts and measures as CSV");
+  flags.text("--measures", "FILE", outputs.measures.path, "Write the counts and measures as CSV");
   flags.add({"--every", "K", "Write tracks and measures at every Kth step, and the last", [this](const std::string& k) {
                outputs.every = static_cast<std::int64_t>(parse_whole(k, 1, std::numeric_limits<std::int64_t>::max()));
                every_given = true;
              }});
-  flags.text("--events", "FILE", events.path, "Write meals, births, deaths, messages and so on as JSON Lines");
+  flags.text("--events", "FILE", outputs.events.path, "Write meals, births, deaths, messages and so on as JSON Lines");
   flags.text("--checkpoint", "FILE", checkpoint,
              "Save the run for 'covey resume': at intervals, on Ctrl-C, at the end");
   flags.add({"--checkpoint-every", "N", "Steps between checkpoints, or a time such as 30s or 2h (default: 5m)",
@@ -170,25 +165,24 @@ void OutputOptions::declare(Flags& flags) {
 }
 
 std::vector<detail::NamedPath> OutputOptions::paths() const {
-  std::vector<detail::NamedPath> all = {{"--json", json ? "-" : ""}};
-  for (const RunOutputs::Kind kind : RunOutputs::kinds)
-    all.push_back({RunOutputs::flags[kind], outputs.files[kind].path});
-  all.push_back({"--checkpoint", checkpoint});
-  return all;
+  return {{"--json", json ? "-" : ""},
+          {"--tracks", outputs.tracks.path},
+          {"--measures", outputs.measures.path},
+          {"--events", outputs.events.path},
+          {"--checkpoint", checkpoint}};
 }
 
 void OutputOptions::check_flags() const {
   if (interval_given && checkpoint.empty()) throw InputError("--checkpoint-every needs --checkpoint FILE");
   if (detail::is_stdout(checkpoint))
     throw InputError("--checkpoint needs a file, since each checkpoint replaces the one before");
-  if (!outputs.variables.empty() && outputs.files[RunOutputs::tracks].path.empty()) {
+  if (!outputs.variables.empty() && outputs.tracks.path.empty()) {
     throw InputError("--vars needs --tracks FILE");
   }
 }
 
 void OutputOptions::warn_of_idle_every() const {
-  const auto writes = [&](RunOutputs::Kind kind) { return !outputs.files[kind].path.empty(); };
-  if (quiet || !every_given || writes(RunOutputs::tracks) || writes(RunOutputs::measures)) return;
+  if (quiet || !every_given || !outputs.tracks.path.empty() || !outputs.measures.path.empty()) return;
   warn({std::string("--every has no effect without --tracks or --measures") +
         (checkpoint.empty() ? "" : ". Did you mean --checkpoint-every?")});
 }

@@ -8,15 +8,15 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "covey/simulation.h"
+#include "covey/run_writer.h"
 #include "io/checkpoint.h"
-#include "io/run_files.h"
+#include "io/output_file.h"
 
 namespace covey::cli {
 
 /// What `run` and `resume` are to write.
 struct OutputOptions {
-  detail::RunOutputs outputs;
+  RunOutputs outputs;
   std::string checkpoint;
   detail::Interval interval;
   bool json = false;
@@ -25,7 +25,7 @@ struct OutputOptions {
   bool every_given = false, interval_given = false;
 
   void declare(Flags& flags);
-  /// Every place that will be written to, for `detail::check_outputs`.
+  /// Every file that will be written to, for `detail::check_outputs`.
   std::vector<detail::NamedPath> paths() const;
   /// Throws `InputError` for a flag that has no output to act on.
   void check_flags() const;

@@ -5,8 +5,7 @@
 
 #include <algorithm>
 
-#include "io/quote.h"
-#include "io/tracks_table.h"
+#include "covey/run_tables.h"
 #include "server/commands.h"
 #include "server/reports.h"
 
@@ -46,17 +45,15 @@ Response LiveSite::frame(const Request& request) {
 }
 
 Response LiveSite::agents_csv() {
-  std::optional<detail::TracksTable> table;
-  detail::TrackRows rows;
+  std::optional<TracksTable> table;
+  TrackRows rows;
   {
     const Runner::Turn session = runner_.turn();
     table.emplace(session->simulation().scenario(), std::vector<std::string>{"size", "all"});
     table->append(session->simulation(), rows);
   }
-  std::vector<std::string> header = table->columns();
-  std::transform(header.begin(), header.end(), header.begin(), detail::csv_text);
   std::string scratch;
-  return Response::csv(fmt::format("{}\n{}", fmt::join(header, ","), table->format(rows, 0, rows.ids.size(), scratch)));
+  return Response::csv(table->csv_header().append(table->format(rows, 0, rows.ids.size(), scratch)));
 }
 
 }  // namespace covey::server

@@ -1,7 +1,5 @@
 #include "bindings/recorder.h"
 
-#include "io/measures_table.h"
-
 namespace covey::python {
 
 nb::dict columns_of(const std::vector<Event>& events, int dimensions) {
@@ -40,13 +38,13 @@ void Recorder::record(const Simulation& simulation, bool always) {
   if (step == last_step_ || (!always && step % every_ != 0)) return;
   last_step_ = step;
   if (table_) table_->append(simulation, rows_);
-  for (const double value : detail::measures_row(simulation)) measures_.push_back(value);
+  for (const double value : measures_row(simulation)) measures_.push_back(value);
 }
 
 nb::dict Recorder::take_tracks() {
   std::vector<std::int64_t> steps;
   std::vector<double> times;
-  for (const detail::TrackRows::Step& step : rows_.steps) {
+  for (const TrackRows::Step& step : rows_.steps) {
     steps.resize(step.end, step.number);
     times.resize(step.end, step.time);
   }

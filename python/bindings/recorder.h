@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "bindings/convert.h"
-#include "covey/simulation.h"
-#include "io/tracks_table.h"
+#include "covey/run_tables.h"
 
 namespace covey::python {
 
@@ -27,10 +26,10 @@ class Recorder {
   nb::object take_measures() { return array_of(std::move(measures_)); }
 
  private:
-  std::optional<detail::TracksTable> table_;
+  std::optional<TracksTable> table_;
   std::int64_t every_;
   std::int64_t last_step_ = -1;
-  detail::TrackRows rows_;
+  TrackRows rows_;
   std::vector<double> measures_;
 };
 

@@ -1,5 +1,5 @@
 #include "bindings/convert.h"
-#include "io/measures_table.h"
+#include "covey/run_tables.h"
 
 namespace covey::python {
 namespace {
@@ -40,7 +40,7 @@ void bind_scenario(nb::module_& module) {
       .def("warnings", &Scenario::warnings)
       .def("species", species_of)
       .def("species_index", &Scenario::species_index)
-      .def("measures_columns", detail::measures_columns);
+      .def("measures_columns", measures_columns);
 }
 
 }  // namespace covey::python

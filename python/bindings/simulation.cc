@@ -1,12 +1,14 @@
 #include "covey/simulation.h"
 
 #include <chrono>
+#include <limits>
 #include <mutex>
 
 #include "bindings/convert.h"
 #include "bindings/gil.h"
 #include "bindings/recorder.h"
 #include "covey/recorded_start.h"
+#include "covey/stepping.h"
 #include "io/checkpoint.h"
 #include "io/output_lock.h"
 #include "render/replay.h"
@@ -57,17 +59,16 @@ Shared* begin(const Scenario& scenario, std::optional<std::uint64_t> seed, int t
 std::pair<std::int64_t, bool> advance(Shared& shared, std::int64_t steps, Recorder* recorder) {
   return shared([&](Simulation& simulation) {
     const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
-    std::int64_t taken = 0;
-    while (taken < steps && (taken == 0 || std::chrono::steady_clock::now() < end)) {
-      if (simulation.step() == 0) return std::pair(taken, true);
-      ++taken;
-      if (recorder != nullptr) recorder->record(simulation, false);
-    }
-    return std::pair(taken, false);
+    const std::int64_t first = simulation.steps_done();
+    StepHooks hooks{.stop = [&] { return simulation.steps_done() > first && std::chrono::steady_clock::now() >= end; }};
+    if (recorder != nullptr) hooks.after_step = [&] { recorder->record(simulation, false); };
+    const std::int64_t last = first + std::min(steps, std::numeric_limits<std::int64_t>::max() - first);
+    const Ending ending = step_to(simulation, last, hooks).ending;
+    return std::pair(simulation.steps_done() - first, ending == Ending::until);
   });
 }
 
-/// `fields` has a value for each agent under each name: a number, a truth value or a vector, or a state's place.
+/// `fields` has a value for each agent under each name: a number, a truth value or a vector, or a state's index.
 nb::object add_agents(Shared& shared, int species, std::size_t count, const nb::dict& fields) {
   std::vector<NewAgent> agents(count, NewAgent{.species = species});
   for (const auto [key, values] : fields) {

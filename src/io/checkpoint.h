@@ -6,18 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "covey/run_writer.h"
 #include "covey/simulation.h"
 
 namespace covey::detail {
-
-/// How far an output had got.
-struct OutputMark {
-  /// Empty where the run had no such output.
-  std::string path;
-  std::uint64_t size = 0;
-  /// `fingerprint_of` the file at that size.
-  std::uint64_t fingerprint = 0;
-};
 
 /// A checksum of the last part of a file's first `size` bytes, by which it is known again. Throws `InputError`.
 std::uint64_t fingerprint_of(const std::string& path, std::uint64_t size);

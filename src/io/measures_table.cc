@@ -1,14 +1,13 @@
-#include "io/measures_table.h"
-
-#include "base/text.h"
+#include "covey/run_tables.h"
 #include "io/columns.h"
 
-namespace covey::detail {
+namespace covey {
 
 std::vector<std::string> measures_columns(const Scenario& scenario) {
   std::vector<std::string> columns = {"step", "time"};
-  for (const SpeciesInfo& species : scenario.species()) add_columns(columns, {species.name}, scenario.dimensions());
-  for (const FieldInfo& measure : scenario.measures()) add_columns(columns, measure, scenario.dimensions());
+  for (const SpeciesInfo& species : scenario.species())
+    detail::add_columns(columns, {species.name}, scenario.dimensions());
+  for (const FieldInfo& measure : scenario.measures()) detail::add_columns(columns, measure, scenario.dimensions());
   return columns;
 }
 
@@ -25,11 +24,4 @@ std::vector<double> measures_row(const Simulation& simulation) {
   return row;
 }
 
-std::string measures_line(const Simulation& simulation) {
-  std::string line;
-  for (const double value : measures_row(simulation)) line += number_text(value) + ',';
-  line.back() = '\n';
-  return line;
-}
-
-}  // namespace covey::detail
+}  // namespace covey

@@ -5,14 +5,17 @@
 #include <filesystem>
 #include <fstream>
 
+#include "io/output_file.h"
+#include "io/output_kinds.h"
+
 namespace covey::detail {
 namespace {
 
 namespace fs = std::filesystem;
 
 /// Whether a file begins as that kind of output does. A checkpoint may come from anyone, and names files to be cut.
-bool looks_like(RunOutputs::Kind kind, const std::string& path) {
-  const std::string_view usual = kind == RunOutputs::events ? R"({"step":)" : "step,time";
+bool looks_like(OutputKind kind, const std::string& path) {
+  const std::string_view usual = kind == events_file ? R"({"step":)" : "step,time";
   std::string start(usual.size(), '\0');
   std::ifstream file(path, std::ios::binary);
   start.resize(file.read(start.data(), std::ssize(start)).gcount());
@@ -20,7 +23,7 @@ bool looks_like(RunOutputs::Kind kind, const std::string& path) {
 }
 
 /// Why a file is not the one that the mark was taken from, or nothing.
-std::string mismatch(RunOutputs::Kind kind, const std::string& path, const OutputMark& mark) {
+std::string mismatch(OutputKind kind, const std::string& path, const OutputMark& mark) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
   if (error) return "is missing";
@@ -29,7 +32,7 @@ std::string mismatch(RunOutputs::Kind kind, const std::string& path, const Outpu
   return same ? "" : "has been changed since the checkpoint was written";
 }
 
-RunOutputs::File resume_file(RunOutputs::Kind kind, const std::string& asked, const OutputMark& mark) {
+RunOutputs::File resume_file(OutputKind kind, const std::string& asked, const OutputMark& mark) {
   if (mark.path.empty()) return {asked};
   if (mark.path == "-" || (!asked.empty() && is_stream(asked))) return {asked, 0, true};
   const std::string& path = asked.empty() ? mark.path : asked;
@@ -39,24 +42,24 @@ RunOutputs::File resume_file(RunOutputs::Kind kind, const std::string& asked, co
   throw InputError(Location{.file = path},
                    fmt::format("{0}, so rows would be lost. Give {1} the file's present name, or a new name for the "
                                "rest of the run, or {1} /dev/null to do without.",
-                               fault, RunOutputs::flags[kind]));
+                               fault, output_flags[kind]));
 }
 
 }  // namespace
 
 RunOutputs resume_outputs(RunOutputs asked, const Checkpoint& checkpoint, const Scenario& scenario) {
   const RunOutputs earlier{.every = checkpoint.every, .variables = checkpoint.variables};
-  for (const RunOutputs::Kind kind : RunOutputs::kinds) {
-    RunOutputs::File& file = asked.files[kind];
+  for (const OutputKind kind : output_kinds) {
+    RunOutputs::File& file = asked.*output_members[kind];
     file = resume_file(kind, file.path, checkpoint.marks[kind]);
-    if (file.keep == 0 || kind == RunOutputs::events) continue;
-    const Location place{.file = file.path};
+    if (file.keep == 0 || kind == events_file) continue;
+    const Location location{.file = file.path};
     if (asked.every != earlier.every) {
-      throw InputError(place, fmt::format("was begun with --every {}. Keep that, or give {} a new name.", earlier.every,
-                                          RunOutputs::flags[kind]));
+      throw InputError(location, fmt::format("was begun with --every {}. Keep that, or give {} a new name.",
+                                             earlier.every, output_flags[kind]));
     }
     if (header_of(kind, scenario, asked) != header_of(kind, scenario, earlier)) {
-      throw InputError(place, "was begun with other columns. Leave out --vars, or give --tracks a new name.");
+      throw InputError(location, "was begun with other columns. Leave out --vars, or give --tracks a new name.");
     }
   }
   return asked;

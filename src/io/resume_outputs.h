@@ -1,8 +1,8 @@
 #pragma once
 
+#include "covey/run_writer.h"
 #include "covey/scenario.h"
 #include "io/checkpoint.h"
-#include "io/run_files.h"
 
 namespace covey::detail {
 

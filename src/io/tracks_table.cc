@@ -1,5 +1,3 @@
-#include "io/tracks_table.h"
-
 #include <fmt/compile.h>
 
 #include <algorithm>
@@ -7,10 +5,11 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "covey/run_tables.h"
 #include "io/columns.h"
 #include "io/quote.h"
 
-namespace covey::detail {
+namespace covey {
 namespace {
 
 /// With its comma: `-2.2250738585072014e-308,`.
@@ -34,18 +33,18 @@ std::vector<FieldInfo> chosen_fields(const Scenario& scenario, const std::vector
     } else {
       std::vector<std::string> choices = {"all"};
       for (const FieldInfo& each : known) choices.push_back(each.name);
-      throw InputError("there is no variable '" + name + "' to add to the tracks." + hint_among(name, choices));
+      throw InputError("there is no variable '" + name + "' to add to the tracks." + detail::hint_among(name, choices));
     }
   }
   return chosen;
 }
 
-/// Given runs of rising ids, one for each species, the place of each id among them all.
+/// Given runs of rising ids, one for each species, the rank of each id among them all.
 std::vector<std::size_t> ranks_of(const std::vector<Id>& ids, const std::vector<std::size_t>& run_ends) {
   std::vector<std::size_t> order(ids.size());
   std::iota(order.begin(), order.end(), 0);
   if (std::ranges::is_sorted(ids)) return order;
-  const auto at = [&](std::size_t place) { return order.begin() + static_cast<std::ptrdiff_t>(place); };
+  const auto at = [&](std::size_t index) { return order.begin() + static_cast<std::ptrdiff_t>(index); };
   for (std::size_t run = 1; run < run_ends.size(); ++run) {
     std::inplace_merge(at(0), at(run_ends[run - 1]), at(run_ends[run]),
                        [&](std::size_t a, std::size_t b) { return ids[a] < ids[b]; });
@@ -73,15 +72,15 @@ TracksTable::TracksTable(const Scenario& scenario, const std::vector<std::string
   }
   columns_.emplace_back("state");
   for (const FieldInfo& field : chosen_fields(scenario, variables)) {
-    add_columns(columns_, field, scenario.dimensions());
+    detail::add_columns(columns_, field, scenario.dimensions());
     fields_.push_back({field.name, field.type == Type::vector ? dimensions_ : 1});
   }
-  for (const Field& field : fields_) width_ += field.width;
+  for (const FieldColumns& field : fields_) width_ += field.width;
 
   std::size_t longest_names = 0;
   for (const SpeciesInfo& species : scenario.species()) {
-    Cells& cells = cells_.emplace_back(Cells{',' + csv_text(species.name), {","}});
-    for (const StateInfo& state : species.states) cells.states.push_back(',' + csv_text(state.name));
+    NameCells& cells = cells_.emplace_back(NameCells{',' + detail::csv_text(species.name), {","}});
+    for (const StateInfo& state : species.states) cells.states.push_back(',' + detail::csv_text(state.name));
     const std::size_t longest_state = std::ranges::max(cells.states, {}, &std::string::size).size();
     longest_names = std::max(longest_names, cells.species.size() + longest_state);
   }
@@ -125,7 +124,7 @@ void TracksTable::append(const Simulation& simulation, TrackRows& rows) const {
       for (std::size_t agent = 0; agent < count; ++agent) rows.states[row_of(agent)] = static_cast<int>(values[agent]);
     }
     std::size_t column = 0;
-    for (const Field& field : fields_) {
+    for (const FieldColumns& field : fields_) {
       read(field.name, field.width);
       for (std::size_t part = 0; part < field.width; ++part, ++column) {
         for (std::size_t agent = 0; agent < count; ++agent) {
@@ -136,15 +135,17 @@ void TracksTable::append(const Simulation& simulation, TrackRows& rows) const {
   }
 }
 
+std::string TracksTable::csv_header() const { return detail::csv_header(columns_); }
+
 std::string_view TracksTable::format(const TrackRows& rows, std::size_t first, std::size_t end,
                                      std::string& scratch) const {
   scratch.resize(std::max(scratch.size(), (end - first) * longest_row_));
   char* out = scratch.data();
   auto step = std::ranges::upper_bound(rows.steps, first, {}, &TrackRows::Step::end);
   for (std::size_t row = first; row < end; ++step) {
-    const std::string start = std::to_string(step->number) + ',' + number_text(step->time) + ',';
+    const std::string start = std::to_string(step->number) + ',' + detail::number_text(step->time) + ',';
     for (; row < std::min(end, step->end); ++row) {
-      const Cells& cells = cells_[rows.species[row]];
+      const NameCells& cells = cells_[rows.species[row]];
       const double* numbers = &rows.numbers[row * width_];
       const auto put_numbers = [&](std::size_t from, std::size_t to) {
         for (std::size_t column = from; column < to; ++column) {
@@ -164,4 +165,4 @@ std::string_view TracksTable::format(const TrackRows& rows, std::size_t first, s
   return {scratch.data(), out};
 }
 
-}  // namespace covey::detail
+}  // namespace covey

@@ -6,18 +6,18 @@
 #include <cmath>
 #include <span>
 
-#include "io/measures_table.h"
+#include "covey/run_tables.h"
 
 namespace covey::detail {
 
-void Trace::Stretch::take_in(const Stretch& later) {
+void Trace::Extremes::take_in(const Extremes& later) {
   if (later.lowest.y < lowest.y || std::isnan(lowest.y)) lowest = later.lowest;
   if (later.highest.y >= highest.y || std::isnan(highest.y)) highest = later.highest;
 }
 
 void Trace::add(double time, double value) {
   constexpr std::size_t most_stretches = 4096;
-  const Stretch sample{{time, value}, {time, value}};
+  const Extremes sample{{time, value}, {time, value}};
   if (samples_++ % samples_per_stretch_ != 0) return stretches_.back().take_in(sample);
   if (stretches_.size() == most_stretches) {
     for (std::size_t pair = 0; pair < most_stretches / 2; ++pair) {

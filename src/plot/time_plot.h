@@ -16,13 +16,13 @@ class Trace {
   std::vector<PlotPoint> points() const;
 
  private:
-  struct Stretch {
+  struct Extremes {
     PlotPoint lowest, highest;
 
-    void take_in(const Stretch& later);
+    void take_in(const Extremes& later);
   };
 
-  std::vector<Stretch> stretches_;
+  std::vector<Extremes> stretches_;
   std::int64_t samples_ = 0, samples_per_stretch_ = 1;
 };
 

@@ -14,8 +14,8 @@
 #include "base/limits.h"
 #include "base/sum.h"
 #include "base/text.h"
+#include "covey/run_tables.h"
 #include "io/column_name.h"
-#include "io/measures_table.h"
 #include "io/quote.h"
 
 namespace covey::detail {

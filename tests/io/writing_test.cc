@@ -4,11 +4,11 @@
 #include <stdexcept>
 #include <thread>
 
+#include "covey/run_writer.h"
 #include "host/read_file.h"
 #include "io/checkpoint.h"
 #include "io/ordered_writer.h"
 #include "io/quote.h"
-#include "io/run_files.h"
 #include "science/scratch_folder.h"
 
 namespace covey::detail {
@@ -69,14 +69,7 @@ TEST_F(Writing, TracksHoldTheLongestNumbersAndStepsWithoutAgents) {
     start.heading = [1, 0]
   )");
   Simulation simulation(scenario);
-  RunOutputs outputs;
-  outputs.files[RunOutputs::tracks].path = path("tracks.csv");
-  RunFiles files(outputs, simulation);
-  for (int step = 0; step < 3; ++step) {
-    simulation.step();
-    files.record(simulation, {});
-  }
-  files.close();
+  write_run(simulation, 3, {.tracks = {path("tracks.csv")}});
   const std::string rest = ",a,-2.2250738585072014e-308,-1.2345678901234567e+100,0,0,\n";
   EXPECT_EQ(content_of(path("tracks.csv")),
             "step,time,id,species,x,y,vx,vy,state\n0,0,0" + rest + "1,1,0" + rest + "3,3,1" + rest);

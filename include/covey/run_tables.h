@@ -8,7 +8,15 @@
 
 #include "covey/simulation.h"
 
-namespace covey::detail {
+// What a run's measures and tracks files hold, as numbers in memory.
+namespace covey {
+
+/// `step`, `time`, a count for each species, then the measures, with `name_x`, `name_y` and `name_z` for a vector.
+/// Throws `InputError` if two have one name.
+std::vector<std::string> measures_columns(const Scenario& scenario);
+
+/// The present value of each of those columns.
+std::vector<double> measures_row(const Simulation& simulation);
 
 /// Rows of tracks, by step and then id, copied out of a run so that it can go on.
 struct TrackRows {
@@ -22,7 +30,7 @@ struct TrackRows {
   std::vector<Step> steps;
   std::vector<Id> ids;
   std::vector<std::int32_t> species;
-  /// Places in `SpeciesInfo::states`, or -1.
+  /// Indices into `SpeciesInfo::states`, or -1.
   std::vector<std::int32_t> states;
   /// `TracksTable::width()` for each row: position, velocity, then the variables.
   std::vector<double> numbers;
@@ -39,26 +47,28 @@ class TracksTable {
 
   /// Adds a row for each agent that is alive.
   void append(const Simulation& simulation, TrackRows& rows) const;
+  /// The first line of the file, with its line end.
+  std::string csv_header() const;
   /// Rows `first` to `end` as CSV, kept in `scratch`.
   std::string_view format(const TrackRows& rows, std::size_t first, std::size_t end, std::string& scratch) const;
 
  private:
-  struct Field {
+  struct FieldColumns {
     std::string name;
     std::size_t width = 1;
   };
   /// A species' name and those of its states, as cells with the commas that go with them.
-  struct Cells {
+  struct NameCells {
     std::string species;
     std::vector<std::string> states;
   };
 
   std::size_t dimensions_;
   std::vector<std::string> columns_;
-  std::vector<Field> fields_;
+  std::vector<FieldColumns> fields_;
   std::size_t width_ = 0;
-  std::vector<Cells> cells_;
+  std::vector<NameCells> cells_;
   std::size_t longest_row_ = 0;
 };
 
-}  // namespace covey::detail
+}  // namespace covey
