@@ -35,9 +35,9 @@ states = { rest = {}, run = { speed = 1 } }
 when = [{ if = "chance(0.5)", goto = "run" }]
 )toml";
 
-Request request_from(const std::string& line) {
+HttpRequest request_from(const std::string& line) {
   if (line.starts_with('{')) return {.method = "POST", .path = "/api/command", .body = line};
-  Request request{.method = "GET"};
+  HttpRequest request{.method = "GET"};
   std::istringstream words(line);
   words >> request.path;
   for (std::string name, value; words >> name >> value;) request.query[name] = value;
@@ -59,7 +59,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     // These run whole bundled scenarios, which would leave little time for the requests themselves.
     if (line.find("open") != std::string::npos || line.starts_with("/api/gallery")) continue;
-    const Response response = site.answer(request_from(line));
+    const HttpResponse response = site.answer(request_from(line));
     require(response.status == 204 || response.body != nullptr, "every answer has a body");
     if (line == "/api/stirred.toml" && response.status == 200) covey::Scenario::from_text(*response.body);
   }

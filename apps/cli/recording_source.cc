@@ -53,7 +53,7 @@ bool names_recording(const ScenarioOptions& options) {
       extra.find('=') != extra.npos ? "Each KEY=VALUE needs its own flag." : "Only a recording may be several files."));
 }
 
-std::unique_ptr<server::RecordingSite> read_recording(const ScenarioOptions& options) {
+detail::Playback read_recording(const ScenarioOptions& options) {
   if (!options.overrides.empty() || options.seed || !options.start.empty() || options.start_options.frame) {
     throw InputError("--set, --seed, --start and --start-frame are for scenarios; a recording is shown as it is");
   }
@@ -62,10 +62,11 @@ std::unique_ptr<server::RecordingSite> read_recording(const ScenarioOptions& opt
   Recording recording(paths, options.start_options.recording);
   tell_notes(recording.info().notes);
   const std::string first = options.scenario == "-" ? "stdin" : std::filesystem::path(options.scenario).filename();
-  auto site = std::make_unique<server::RecordingSite>(recording, first + (paths.size() > 1 ? " and others" : ""),
-                                                      options.start_options.recording.period);
-  if (site->stride() > 1) note(fmt::format("The recording is long, so one frame in {} is shown.", site->stride()));
-  return site;
+  detail::Playback playback(recording, first + (paths.size() > 1 ? " and others" : ""),
+                            options.start_options.recording.period);
+  if (playback.stride() > 1)
+    note(fmt::format("The recording is long, so one frame in {} is shown.", playback.stride()));
+  return playback;
 }
 
 }  // namespace covey::cli

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <memory>
-
 #include "cli/scenario_options.h"
-#include "server/recording_site.h"
+#include "render/playback.h"
 
 namespace covey::cli {
 
@@ -12,6 +10,6 @@ namespace covey::cli {
 bool names_recording(const ScenarioOptions& options);
 
 /// Reads all of it, and tells what was skipped. Throws `InputError`, also for flags that only a scenario takes.
-std::unique_ptr<server::RecordingSite> read_recording(const ScenarioOptions& options);
+detail::Playback read_recording(const ScenarioOptions& options);
 
 }  // namespace covey::cli

@@ -113,7 +113,7 @@ class Render : public Command {
     // A recording may number its frames from below zero.
     if (render_.first_step == 0) render_.first_step = std::numeric_limits<std::int64_t>::min();
     render_.last_step = scenario_.steps.value_or(std::numeric_limits<std::int64_t>::max());
-    const Status status = render_recording(*read_recording(scenario_), render_);
+    const Status status = render_recording(read_recording(scenario_), render_);
     if (!output_.quiet) note(fmt::format("Wrote {}, to frame {}.", detail::printable(render_.path), render_.last_step));
     return status;
   }

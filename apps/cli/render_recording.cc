@@ -2,48 +2,44 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "cli/interrupt.h"
 #include "io/extension.h"
 #include "io/output_file.h"
-#include "render/page_data.h"
 #include "render/replay.h"
 
 namespace covey::cli {
 namespace {
 
-using server::RecordingSite;
-/// Places among the recording's frames.
-using FramePlaces = std::vector<std::size_t>;
+using detail::Playback;
+using FrameIndexes = std::vector<std::size_t>;
 
 /// The frames from the first step to the last that are at least `every` apart, and the last.
-FramePlaces frames_between(const RecordingSite& recording, const RenderOptions& options, std::int64_t every) {
-  FramePlaces places;
+FrameIndexes frames_between(const Playback& recording, const RenderOptions& options, std::int64_t every) {
+  FrameIndexes indexes;
   std::size_t last = 0;
-  for (std::size_t place = 0; place < recording.frame_count(); ++place) {
-    const std::int64_t step = recording.frame(place).step;
+  for (std::size_t index = 0; index < recording.frame_count(); ++index) {
+    const std::int64_t step = recording.frame(index).step;
     if (step < options.first_step || step > options.last_step) continue;
-    if (places.empty() || step - recording.frame(places.back()).step >= every) places.push_back(place);
-    last = place;
+    if (indexes.empty() || step - recording.frame(indexes.back()).step >= every) indexes.push_back(index);
+    last = index;
   }
-  if (!places.empty() && places.back() != last) places.push_back(last);
-  return places;
+  if (!indexes.empty() && indexes.back() != last) indexes.push_back(last);
+  return indexes;
 }
 
 /// Shows a painter the frames that the trails of a picture pass through, and then that picture's own.
-class RecordingEasel {
+class RecordingPainterFeed {
  public:
-  RecordingEasel(const RecordingSite& recording, const detail::Scene& scene, const RenderOptions& options)
+  RecordingPainterFeed(const Playback& recording, const detail::Scene& scene, const RenderOptions& options)
       : recording_(recording), painter_(scene, options.style), field_(scene.field()), trail_(scene.tempo.trail) {}
 
-  /// Places must rise from one call to the next.
-  detail::Painter& at(std::size_t place) {
-    for (; next_ <= place; ++next_) {
-      if (static_cast<double>(recording_.frame(place).step - recording_.frame(next_).step) > trail_) continue;
-      detail::Snapshot frame = recording_.frame(next_);
+  /// Indexes must rise from one call to the next.
+  detail::Painter& at(std::size_t index) {
+    for (; next_ <= index; ++next_) {
+      if (static_cast<double>(recording_.frame(index).step - recording_.frame(next_).step) > trail_) continue;
+      detail::DisplayFrame frame = recording_.frame(next_);
       // A recording's frames always hold speeds, and a painter colours by whatever field it is given.
       frame.field = field_;
       painter_.show(std::move(frame));
@@ -52,41 +48,17 @@ class RecordingEasel {
   }
 
  private:
-  const RecordingSite& recording_;
+  const Playback& recording_;
   detail::Painter painter_;
   std::string field_;
   double trail_;
   std::size_t next_ = 0;
 };
 
-/// A replay holds what the page would otherwise ask the site for.
-std::string replay_of(RecordingSite& recording, const detail::Scene& scene, const FramePlaces& places) {
-  double agent_frames = 0;
-  for (const std::size_t place : places) agent_frames += detail::Replay::room_for(recording.frame(place).count());
-  if (const std::string excess = detail::Replay::excess(agent_frames); !excess.empty()) throw InputError(excess);
-
-  const auto ask = [&](const char* path, std::size_t index = 0) {
-    return *recording.answer({.method = "GET", .path = path, .query = {{"index", std::to_string(index)}}}).body;
-  };
-  detail::Json world = detail::Json::parse(ask("/api/world"));
-  world["colouring"] = scene.colouring;
-  world["steps"].clear();
-  std::string frames;
-  for (const std::size_t place : places) {
-    world["steps"].push_back(recording.frame(place).step);
-    frames += ask("/api/frame", place);
-  }
-  return detail::replay_page({{"world", world},
-                              {"series", detail::Json::parse(ask("/api/series"))},
-                              {"csv", ask("/api/measures.csv")},
-                              {"events", detail::Json::array()}},
-                             frames);
-}
-
 }  // namespace
 
-Status render_recording(RecordingSite& recording, RenderOptions& options) {
-  const FramePlaces all = frames_between(recording, options, 1);
+Status render_recording(const Playback& recording, RenderOptions& options) {
+  const FrameIndexes all = frames_between(recording, options, 1);
   if (all.empty()) {
     throw InputError(fmt::format("--from and --steps leave none of the recording's frames, which are {} to {}",
                                  recording.frame(0).step, recording.frame(recording.frame_count() - 1).step));
@@ -97,22 +69,22 @@ Status render_recording(RecordingSite& recording, RenderOptions& options) {
   scene.colour_by(options.colouring);
   const std::size_t agents = recording.frame(all.back()).count();
   choose_defaults(options, scene, agents);
-  const FramePlaces places = frames_between(recording, options, options.every.value_or(1));
+  const FrameIndexes indexes = frames_between(recording, options, options.every.value_or(1));
 
   const std::string format = detail::extension_of(options.path);
-  RecordingEasel easel(recording, scene, options);
+  RecordingPainterFeed feed(recording, scene, options);
   if (format == ".html") {
-    detail::replace_file(options.path, replay_of(recording, scene, places));
+    detail::replace_file(options.path, detail::replay_html(recording, scene, indexes));
   } else if (is_picture(options.path)) {
     const std::string excess = format == ".svg" ? detail::Painter::svg_excess(agents) : "";
     if (!excess.empty()) throw InputError(excess);
-    write_picture(easel.at(places.back()), options.path);
+    write_picture(feed.at(indexes.back()), options.path);
   } else {
     catch_interrupts();
     detail::Film film = open_film(options);
-    for (const std::size_t place : places) {
-      film.add(easel.at(place).pixels());
-      options.last_step = recording.frame(place).step;
+    for (const std::size_t index : indexes) {
+      film.add(feed.at(index).pixels());
+      options.last_step = recording.frame(index).step;
       if (interrupted()) break;
     }
     film.finish();

@@ -18,9 +18,9 @@ namespace covey::cli {
 namespace {
 
 /// Shows a painter no more steps than its trails need.
-class Easel {
+class PainterFeed {
  public:
-  Easel(const detail::Scene& scene, const RenderOptions& options)
+  PainterFeed(const detail::Scene& scene, const RenderOptions& options)
       : painter_(scene, options.style),
         field_(scene.field()),
         trail_(options.style.trails ? static_cast<std::int64_t>(scene.tempo.trail) : 0) {}
@@ -34,7 +34,7 @@ class Easel {
 
   detail::Painter& at(const Simulation& simulation) {
     if (std::exchange(shown_, simulation.steps_done()) != simulation.steps_done()) {
-      painter_.show(detail::take_snapshot(simulation, field_));
+      painter_.show(detail::capture_frame(simulation, field_));
     }
     return painter_;
   }
@@ -47,16 +47,16 @@ class Easel {
 
 class Picture : public RenderTarget {
  public:
-  Picture(const detail::Scene& scene, const RenderOptions& options) : options_(options), easel_(scene, options) {}
+  Picture(const detail::Scene& scene, const RenderOptions& options) : options_(options), feed_(scene, options) {}
 
   void observe(const Simulation& simulation, std::span<const Event> /*events*/) override {
-    easel_.pass(simulation, options_.last_step);
+    feed_.pass(simulation, options_.last_step);
   }
-  void finish(const Simulation& simulation) override { write_picture(easel_.at(simulation), options_.path); }
+  void finish(const Simulation& simulation) override { write_picture(feed_.at(simulation), options_.path); }
 
  private:
   RenderOptions options_;
-  Easel easel_;
+  PainterFeed feed_;
 };
 
 /// The steps that get a frame: each `every` from the first, and whichever turns out to be the last.
@@ -79,7 +79,7 @@ class Schedule {
 class FilmTarget : public RenderTarget {
  public:
   FilmTarget(const detail::Scene& scene, const RenderOptions& options)
-      : easel_(scene, options), schedule_(options.first_step, *options.every), film_(open_film(options)) {}
+      : feed_(scene, options), schedule_(options.first_step, *options.every), film_(open_film(options)) {}
 
   void observe(const Simulation& simulation, std::span<const Event> /*events*/) override { shoot(simulation, false); }
   void finish(const Simulation& simulation) override {
@@ -89,11 +89,11 @@ class FilmTarget : public RenderTarget {
 
  private:
   void shoot(const Simulation& simulation, bool last) {
-    easel_.pass(simulation, schedule_.next());
-    if (schedule_.takes(simulation.steps_done(), last)) film_.add(easel_.at(simulation).pixels());
+    feed_.pass(simulation, schedule_.next());
+    if (schedule_.takes(simulation.steps_done(), last)) film_.add(feed_.at(simulation).pixels());
   }
 
-  Easel easel_;
+  PainterFeed feed_;
   Schedule schedule_;
   detail::Film film_;
 };

@@ -12,6 +12,7 @@
 #include "render/process.h"
 #include "server/http_server.h"
 #include "server/live_site.h"
+#include "server/recording_site.h"
 
 namespace covey::cli {
 namespace {
@@ -66,7 +67,8 @@ class View : public Command {
 
   Status play_recording() const {
     if (scenario_.steps) throw InputError("--steps is for scenarios; a recording is played as it is");
-    return serve(*read_recording(scenario_), false);
+    server::RecordingSite site(read_recording(scenario_));
+    return serve(site, false);
   }
 
   Status serve(server::Site& site, bool can_change) const {

@@ -81,9 +81,9 @@ std::vector<Id> carry_out(Session& session, const Json& command) {
   } else if (verb == "set") {
     session.set_parameter(command.at("name").get<std::string>(), value_from(command.at("value"), session));
   } else if (verb == "add") {
-    std::vector<Vec> places;
-    for (const Json& place : list_from(command.at("positions"))) places.push_back(point_from(place, session));
-    return session.add(static_cast<int>(whole_from(command.at("species"), session.scene().species.size())), places);
+    std::vector<Vec> positions;
+    for (const Json& position : list_from(command.at("positions"))) positions.push_back(point_from(position, session));
+    return session.add(static_cast<int>(whole_from(command.at("species"), session.scene().species.size())), positions);
   } else if (verb == "remove") {
     std::vector<Id> ids;
     for (const Json& id : list_from(command.at("ids"))) ids.push_back(whole_from(id));
@@ -100,7 +100,7 @@ std::vector<Id> carry_out(Session& session, const Json& command) {
 
 }  // namespace
 
-std::string obey(Session& session, const std::string& command) {
+std::string run_command(Session& session, const std::string& command) {
   try {
     return Json(carry_out(session, parse(command))).dump();
   } catch (const Json::exception& error) {

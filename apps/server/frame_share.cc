@@ -9,31 +9,31 @@ namespace covey::server {
 
 using namespace std::chrono_literals;
 
-std::shared_ptr<const std::string> FrameShare::frame(const Wish& wish, std::optional<std::int64_t> seen) {
+std::shared_ptr<const std::string> FrameShare::frame(const Contents& contents, std::optional<std::int64_t> seen) {
   const Clock::time_point asked = Clock::now();
   const std::lock_guard lock(mutex_);
   const bool recent = seen && serial_ > *seen && made_ > asked - 12ms;
-  if (wish != wish_ || !(recent || serial_ == runner_.serial())) make(wish);
+  if (contents != contents_ || !(recent || serial_ == session_.serial())) make(contents);
   return latest_;
 }
 
-void FrameShare::make(const Wish& wish) {
+void FrameShare::make(const Contents& contents) {
   std::this_thread::sleep_until(next_allowed_);
   std::string status;
   {
-    const Runner::Turn session = runner_.turn();
+    const SessionThread::Lock session = session_.lock();
     const Clock::time_point start = Clock::now();
-    columns_.copy(session->simulation(), session->scene().has_field(wish.field) ? wish.field : "", Order::any);
-    status = status_report(*session, wish.inspected);
+    raw_.copy(session->simulation(), session->scene().has_field(contents.field) ? contents.field : "", Order::any);
+    status = status_report(*session, contents.inspected);
     serial_ = session->status().serial;
-    wish_ = wish;
+    contents_ = contents;
     made_ = Clock::now();
     next_allowed_ = session->status().playing ? made_ + 5 * (made_ - start) : made_;
   }
-  columns_.pack(snapshot_);
+  raw_.pack(packed_);
   std::string bytes;
   bytes.reserve(latest_ ? latest_->size() + 1024 : 0);
-  detail::append_frame(bytes, snapshot_, status);
+  detail::append_frame(bytes, packed_, status);
   latest_ = std::make_shared<const std::string>(std::move(bytes));
 }
 

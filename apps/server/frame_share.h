@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "render/snapshot.h"
-#include "server/runner.h"
+#include "render/display_frame.h"
+#include "server/session_thread.h"
 
 namespace covey::server {
 
@@ -15,28 +15,28 @@ namespace covey::server {
 /// sees fewer frames; and however many ask, the engine waits for at most a sixth of its time.
 class FrameShare {
  public:
-  struct Wish {
+  struct Contents {
     /// A field that the scene lacks counts as none, since the page may be a scenario behind.
     std::string field;
     Id inspected = nobody;
 
-    friend bool operator==(const Wish&, const Wish&) = default;
+    friend bool operator==(const Contents&, const Contents&) = default;
   };
 
-  explicit FrameShare(Runner& runner) : runner_(runner) {}
+  explicit FrameShare(SessionThread& session) : session_(session) {}
 
   /// The present frame or, for a page that says which it has `seen`, any very recent one that is newer.
-  std::shared_ptr<const std::string> frame(const Wish& wish, std::optional<std::int64_t> seen);
+  std::shared_ptr<const std::string> frame(const Contents& contents, std::optional<std::int64_t> seen);
 
  private:
-  void make(const Wish& wish);
+  void make(const Contents& contents);
 
-  Runner& runner_;
+  SessionThread& session_;
   std::mutex mutex_;
-  detail::Columns columns_;
-  detail::Snapshot snapshot_;
+  detail::RawFrame raw_;
+  detail::DisplayFrame packed_;
   std::shared_ptr<const std::string> latest_;
-  Wish wish_;
+  Contents contents_;
   std::int64_t serial_ = -1;
   Clock::time_point made_, next_allowed_;
 };

@@ -21,7 +21,7 @@ std::string draw_thumbnail(const std::string& name, detail::Theme theme) {
                               most_agent_steps / static_cast<std::int64_t>(simulation.count() + 1));
   simulation.step(std::max<std::int64_t>(0, steps - static_cast<std::int64_t>(scene.tempo.trail)));
   do {
-    painter.show(detail::take_snapshot(simulation));
+    painter.show(detail::capture_frame(simulation));
   } while (simulation.steps_done() < steps && simulation.step() == 1);
   return painter.png();
 }

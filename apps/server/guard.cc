@@ -39,20 +39,20 @@ bool Guard::knows(const std::string& host) const {
   return is_name("localhost") || is_numeric_address(name) || std::any_of(names_.begin(), names_.end(), is_name);
 }
 
-std::optional<Response> Guard::check(const Request& request) const {
+std::optional<HttpResponse> Guard::check(const HttpRequest& request) const {
   if (!knows(request.host))
-    return Response::refusal(403, "open the address that covey printed, not another name for it");
+    return HttpResponse::refusal(403, "open the address that covey printed, not another name for it");
   const bool foreign_origin = !request.origin.empty() && request.origin != "http://" + request.host;
   // A link on another site may lead to the page, but only the page may call on what is behind it.
   const bool foreign_fetch = request.path != "/" && request.fetch_site.ends_with("-site");
-  if (foreign_origin || foreign_fetch) return Response::refusal(403, "requests from other sites are refused");
+  if (foreign_origin || foreign_fetch) return HttpResponse::refusal(403, "requests from other sites are refused");
   if (request.method == "GET") return {};
-  if (request.method != "POST") return Response::refusal(405, "only GET and POST are answered");
+  if (request.method != "POST") return HttpResponse::refusal(405, "only GET and POST are answered");
   if (has_token(request)) return {};
-  return Response::refusal(403, "to change anything, open the whole address that covey printed, with its token");
+  return HttpResponse::refusal(403, "to change anything, open the whole address that covey printed, with its token");
 }
 
-bool Guard::has_token(const Request& request) const { return same_secret(request.token, token_); }
+bool Guard::has_token(const HttpRequest& request) const { return same_secret(request.token, token_); }
 
 std::string new_token() {
   std::random_device device("/dev/urandom");

@@ -15,8 +15,8 @@ class Guard {
   Guard(std::string token, std::vector<std::string> names) : token_(std::move(token)), names_(std::move(names)) {}
 
   /// A refusal, or nothing for a request that may go on. It does not need the body.
-  std::optional<Response> check(const Request& request) const;
-  bool has_token(const Request& request) const;
+  std::optional<HttpResponse> check(const HttpRequest& request) const;
+  bool has_token(const HttpRequest& request) const;
 
  private:
   bool knows(const std::string& host) const;

@@ -38,26 +38,28 @@ using Message = http::request<http::string_body>;
 /// and to stop sending after a refusal.
 constexpr std::chrono::seconds time_to_ask{10}, time_to_take_in{10}, time_to_fall_silent{2};
 
-Request request_of(const Message& message) {
+HttpRequest request_of(const Message& message) {
   const auto header = [&](const char* name) { return std::string(message[name]); };
-  Request request{.method = std::string(message.method_string()),
-                  .host = header("Host"),
-                  .origin = header("Origin"),
-                  .fetch_site = header("Sec-Fetch-Site"),
-                  .token = header("X-Covey-Token")};
+  HttpRequest request{.method = std::string(message.method_string()),
+                      .host = header("Host"),
+                      .origin = header("Origin"),
+                      .fetch_site = header("Sec-Fetch-Site"),
+                      .token = header("X-Covey-Token")};
   read_target(std::string(message.target()), request);
   return request;
 }
 
 /// The refusal of a request that the parser gave up on.
-Response refusal_of(error_code error) {
+HttpResponse refusal_of(error_code error) {
   if (error == http::error::body_limit) {
-    return Response::refusal(413, fmt::format("a request may have up to {} MiB", HttpServer::most_body_bytes >> 20));
+    return HttpResponse::refusal(413,
+                                 fmt::format("a request may have up to {} MiB", HttpServer::most_body_bytes >> 20));
   }
   if (error == http::error::header_limit || error == http::error::buffer_overflow) {
-    return Response::refusal(431, fmt::format("headers may have up to {} KiB", HttpServer::most_header_bytes >> 10));
+    return HttpResponse::refusal(431,
+                                 fmt::format("headers may have up to {} KiB", HttpServer::most_header_bytes >> 10));
   }
-  return Response::refusal(400, "this is not a whole HTTP request");
+  return HttpResponse::refusal(400, "this is not a whole HTTP request");
 }
 
 /// Each connection takes a file descriptor, and the usual soft limit on those is too low for a large class.
@@ -76,9 +78,9 @@ class Connection;
 /// What all connections share. Only the network's thread touches it.
 struct Service {
   Service(Site& site, std::string html, Guard checks)
-      : page(Response::of("text/html; charset=utf-8", std::move(html))), guard(std::move(checks)), queue(site) {}
+      : page(HttpResponse::of("text/html; charset=utf-8", std::move(html))), guard(std::move(checks)), queue(site) {}
 
-  Response page;
+  HttpResponse page;
   Guard guard;
   /// The open connections, by whether their last request had the token. The one that asked longest ago is first.
   std::list<Connection*> watchers, teachers;
@@ -95,7 +97,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
         socket_(std::move(socket)),
         timer_(service.network),
         list_(&service.watchers),
-        place_(list_->insert(list_->end(), this)) {}
+        entry_(list_->insert(list_->end(), this)) {}
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection() { close(); }
@@ -111,7 +113,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void close() {
     error_code ignored;
     socket_.close(ignored);
-    if (list_ != nullptr) std::exchange(list_, nullptr)->erase(place_);
+    if (list_ != nullptr) std::exchange(list_, nullptr)->erase(entry_);
   }
 
  private:
@@ -141,16 +143,17 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (error) return parser_->got_some() ? refuse(refusal_of(error)) : close();
     request_ = request_of(parser_->get());
     std::list<Connection*>& list = service_.guard.has_token(request_) ? service_.teachers : service_.watchers;
-    list.splice(list.end(), *std::exchange(list_, &list), place_);
+    list.splice(list.end(), *std::exchange(list_, &list), entry_);
 
-    if (const std::optional<Response> refusal = service_.guard.check(request_)) return refuse(*refusal);
+    if (const std::optional<HttpResponse> refusal = service_.guard.check(request_)) return refuse(*refusal);
     const bool posted = request_.method == "POST";
     const Message& message = parser_->get();
     if (message.count("Transfer-Encoding") + message.count("Content-Encoding") > 0 || parser_->is_done() == posted) {
-      return refuse(Response::refusal(411, "only a POST has a body, which must be plain and have a Content-Length"));
+      return refuse(
+          HttpResponse::refusal(411, "only a POST has a body, which must be plain and have a Content-Length"));
     }
     if (!posted) return request_.path == "/" ? answer(service_.page) : ask_site();
-    if (request_.path != "/api/command") return refuse(Response::not_found());
+    if (request_.path != "/api/command") return refuse(HttpResponse::not_found());
     if (message["Expect"] == "100-continue") return send({.status = 100}, true, &Connection::read_body);
     read_body();
   }
@@ -169,7 +172,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void ask_site() {
     // A step of a large model may take any time.
     timer_.cancel();
-    auto reply = [self = shared_from_this()](const Response& response) mutable {
+    auto reply = [self = shared_from_this()](const HttpResponse& response) mutable {
       asio::io_context& network = self->service_.network;
       // Moved, so that the connection is never destroyed on the queue's thread.
       asio::post(network, [self = std::move(self), response] { self->answer(response); });
@@ -177,14 +180,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
     service_.queue.submit(std::move(request_), list_ == &service_.teachers, std::move(reply));
   }
 
-  void answer(const Response& response) {
+  void answer(const HttpResponse& response) {
     const bool stays_open = parser_->keep_alive();
     send(response, stays_open, stays_open ? &Connection::read_headers : &Connection::hang_up);
   }
 
-  void refuse(const Response& response) { send(response, false, &Connection::hang_up); }
+  void refuse(const HttpResponse& response) { send(response, false, &Connection::hang_up); }
 
-  void send(const Response& response, bool stays_open, void (Connection::*afterwards)()) {
+  void send(const HttpResponse& response, bool stays_open, void (Connection::*afterwards)()) {
     afterwards_ = afterwards;
     body_ = response.body;
     output_ = {};
@@ -234,11 +237,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
   asio::steady_timer timer_;
   /// Where it stands in the service; null once it is closed.
   std::list<Connection*>* list_;
-  std::list<Connection*>::iterator place_;
+  std::list<Connection*>::iterator entry_;
 
   boost::beast::flat_buffer input_{HttpServer::most_header_bytes};
   std::optional<http::request_parser<http::string_body>> parser_;
-  Request request_;
+  HttpRequest request_;
   std::size_t discarded_ = 0;
 
   /// The output points into this, so that a frame is not copied for each page.

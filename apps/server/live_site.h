@@ -2,7 +2,7 @@
 
 #include "server/frame_share.h"
 #include "server/gallery.h"
-#include "server/runner.h"
+#include "server/session_thread.h"
 #include "server/site.h"
 
 namespace covey::server {
@@ -11,17 +11,17 @@ namespace covey::server {
 class LiveSite : public Site {
  public:
   /// Throws `InputError`.
-  explicit LiveSite(Launch launch) : runner_(std::move(launch)), frames_(runner_) {}
+  explicit LiveSite(Launch launch) : session_(std::move(launch), [this] { announce_change(); }), frames_(session_) {}
 
   /// Sets the model going. Until then only commands move it on.
   void start();
 
  private:
-  Response route(const Request& request) override;
-  Response frame(const Request& request);
-  Response agents_csv();
+  HttpResponse route(const HttpRequest& request) override;
+  HttpResponse frame(const HttpRequest& request);
+  HttpResponse agents_csv();
 
-  Runner runner_;
+  SessionThread session_;
   FrameShare frames_;
   Gallery gallery_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "base/text.h"
 #include "render/page_data.h"
@@ -38,12 +39,12 @@ Json named_values_json(const std::vector<NamedValue>& values, int dimensions) {
 }
 
 Json problem_json(const InputError& error) {
-  const Location& place = error.location();
+  const Location& location = error.location();
   return {{"message", error.cause()},
-          {"line", place.line},
-          {"column", place.column},
-          {"length", place.length},
-          {"lineText", place.line_text}};
+          {"line", location.line},
+          {"column", location.column},
+          {"length", location.length},
+          {"lineText", location.line_text}};
 }
 
 Json inspection_json(const Session& session, Id id, const Inspection& agent) {
@@ -70,7 +71,8 @@ Json inspection_json(const Session& session, Id id, const Inspection& agent) {
           {"events", detail::events_json(events, session.scene().species)}};
 }
 
-/// A formula that fails for this agent must not cost the page its picture, so the fault takes the inspection's place.
+/// A formula that fails for this agent must not cost the page its picture, so the fault takes the inspection's
+/// location.
 void add_inspection(Json& report, const Session& session, Id id) {
   try {
     std::optional<Inspection> agent = session.simulation().inspect_turn(id, session.held());
@@ -111,11 +113,10 @@ std::string world_report(const Session& session) {
   return json_for_page(world);
 }
 
-std::string recording_report(const detail::Scene& scene, std::span<const std::int64_t> steps, std::size_t recorded) {
-  Json world = detail::scene_json(scene);
-  world["steps"] = std::vector(steps.begin(), steps.end());
-  world["recordedFrames"] = recorded;
-  return json_for_page(world);
+std::string recording_report(const detail::Playback& playback) {
+  std::vector<std::size_t> all(playback.frame_count());
+  std::iota(all.begin(), all.end(), 0);
+  return json_for_page(playback.world_json(playback.scene(), all));
 }
 
 std::string status_report(const Session& session, Id inspected) {

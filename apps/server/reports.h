@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <string>
 
+#include "render/playback.h"
 #include "server/session.h"
 
 // The JSON texts that viewer/src/protocol.ts declares.
@@ -11,8 +10,7 @@ namespace covey::server {
 
 std::string problem_report(const InputError& error);
 std::string world_report(const Session& session);
-/// `steps` are those of the frames that were kept, of the `recorded` frames in the file.
-std::string recording_report(const detail::Scene& scene, std::span<const std::int64_t> steps, std::size_t recorded);
+std::string recording_report(const detail::Playback& playback);
 /// With an inspection of the agent, if it is alive.
 std::string status_report(const Session& session, Id inspected);
 std::string series_report(const detail::Series& series);

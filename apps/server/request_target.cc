@@ -32,7 +32,7 @@ std::string percent_decoded(std::string_view text, char plus_means) {
 
 }  // namespace
 
-void read_target(std::string_view target, Request& request) {
+void read_target(std::string_view target, HttpRequest& request) {
   std::string_view rest = take_before('#', target);
   request.path = percent_decoded(take_before('?', rest), '+');
   while (!rest.empty()) {

@@ -273,10 +273,10 @@ void Session::set_parameter(const std::string& name, const Value& value) {
   note_change();
 }
 
-std::vector<Id> Session::add(int species, std::span<const Vec> places) {
+std::vector<Id> Session::add(int species, std::span<const Vec> positions) {
   std::vector<NewAgent> agents;
-  for (const Vec place : places) {
-    if (simulation_.is_free(place)) agents.push_back({.species = species, .position = place});
+  for (const Vec position : positions) {
+    if (simulation_.is_free(position)) agents.push_back({.species = species, .position = position});
   }
   if (agents.empty()) throw InputError("Agents can be dropped only inside the world, and outside its obstacles.");
   std::vector<Id> ids = simulation_.add(agents);

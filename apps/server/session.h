@@ -10,8 +10,9 @@
 
 #include "covey/recorded_start.h"
 #include "covey/simulation.h"
-#include "render/chronicle.h"
+#include "render/event_log.h"
 #include "render/scene.h"
+#include "render/series.h"
 #include "server/journal.h"
 
 namespace covey::server {
@@ -94,8 +95,8 @@ class Session {
   void check_file();
 
   void set_parameter(const std::string& name, const Value& value);
-  /// Passes over the places where no agent may stand, unless all are such.
-  std::vector<Id> add(int species, std::span<const Vec> places);
+  /// Passes over the positions where no agent may stand, unless all are such.
+  std::vector<Id> add(int species, std::span<const Vec> positions);
   void remove(std::span<const Id> ids);
   /// Keeps an agent at `target` until `release`, or with `steer` has it chase the target. It acts where it is put.
   void hold(Id id, Vec target, bool steer);

@@ -6,12 +6,12 @@
 
 namespace covey::server {
 
-std::string Request::text(const std::string& name) const {
+std::string HttpRequest::text(const std::string& name) const {
   const auto found = query.find(name);
   return found == query.end() ? std::string() : found->second;
 }
 
-std::optional<std::int64_t> Request::whole(const std::string& name) const {
+std::optional<std::int64_t> HttpRequest::whole(const std::string& name) const {
   if (!query.contains(name)) return {};
   const std::string& digits = query.at(name);
   std::int64_t number = -1;
@@ -22,25 +22,35 @@ std::optional<std::int64_t> Request::whole(const std::string& name) const {
   return number;
 }
 
-Response Response::of(std::string type, std::string body) {
+HttpResponse HttpResponse::of(std::string type, std::string body) {
   return {.type = std::move(type), .body = std::make_shared<const std::string>(std::move(body))};
 }
 
-Response Response::refusal(int status, const std::string& message) {
-  Response response = json(problem_report(InputError(message)));
+HttpResponse HttpResponse::refusal(int status, const std::string& message) {
+  HttpResponse response = json(problem_report(InputError(message)));
   response.status = status;
   return response;
 }
 
-Response Site::answer(const Request& request) {
+void Site::on_change(std::function<void()> listener) {
+  const std::lock_guard lock(listener_mutex_);
+  listener_ = std::move(listener);
+}
+
+void Site::announce_change() {
+  const std::lock_guard lock(listener_mutex_);
+  if (listener_) listener_();
+}
+
+HttpResponse Site::answer(const HttpRequest& request) {
   try {
     return route(request);
   } catch (const InputError& error) {
-    Response response = Response::json(problem_report(error));
+    HttpResponse response = HttpResponse::json(problem_report(error));
     response.status = 400;
     return response;
   } catch (const Error& error) {
-    return Response::refusal(409, error.what());
+    return HttpResponse::refusal(409, error.what());
   }
 }
 

@@ -16,14 +16,14 @@ constexpr double farthest = 1e5;
 
 }  // namespace
 
-Vec Lens::turn(Vec direction) const {
+Vec Projection::turn(Vec direction) const {
   if (!solid) return direction;
   static const Vec toward_eye = unit({0.462, -0.806, 0.371});
   static const Vec right = unit(cross({0, 0, 1}, toward_eye));
   return {dot(direction, right), dot(direction, cross(toward_eye, right)), dot(direction, toward_eye)};
 }
 
-Spot Lens::project(Vec point) const {
+Spot Projection::project(Vec point) const {
   const Vec seen = turn(point - target);
   const double depth = solid ? 1 - seen.z / eye_distance : 1;
   if (depth < 0.05) return {};
@@ -32,7 +32,8 @@ Spot Lens::project(Vec point) const {
           std::clamp(centre.y - seen.y * scale, -farthest, farthest), scale};
 }
 
-Canvas::Canvas(cairo_surface_t* surface, const Lens& lens) : cairo_(cairo_create(surface)), lens_(lens) {
+Canvas::Canvas(cairo_surface_t* surface, const Projection& projection)
+    : cairo_(cairo_create(surface)), projection_(projection) {
   cairo_set_line_cap(cairo_, CAIRO_LINE_CAP_ROUND);
   cairo_set_line_join(cairo_, CAIRO_LINE_JOIN_ROUND);
   // Colour fringes suit one screen only, and hinted widths would make a picture's layout depend on its format.
@@ -60,7 +61,7 @@ Canvas& Canvas::begin() {
 Canvas& Canvas::trace(std::span<const Vec> points) {
   cairo_new_sub_path(cairo_);
   for (const Vec point : points) {
-    const Spot spot = lens_.project(point);
+    const Spot spot = projection_.project(point);
     spot.scale > 0 ? cairo_line_to(cairo_, spot.x, spot.y) : cairo_new_sub_path(cairo_);
   }
   return *this;

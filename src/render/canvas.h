@@ -11,7 +11,7 @@
 
 namespace covey::detail {
 
-/// A place in a picture.
+/// A point of a picture, in pixels.
 struct Spot {
   double x = 0, y = 0;
   /// Pixels to one unit of the world there; 0 behind the eye.
@@ -19,7 +19,7 @@ struct Spot {
 };
 
 /// A view of the world: from straight above in 2D, and in perspective with z up in 3D, as in the page.
-struct Lens {
+struct Projection {
   bool solid = false;
   Vec target;
   /// Where the target is drawn.
@@ -34,12 +34,12 @@ struct Lens {
 /// Cairo, in the terms that pictures of a world need. Shapes are traced, and then filled, stroked or both.
 class Canvas {
  public:
-  Canvas(cairo_surface_t* surface, const Lens& lens);
+  Canvas(cairo_surface_t* surface, const Projection& projection);
   Canvas(const Canvas&) = delete;
   Canvas& operator=(const Canvas&) = delete;
   ~Canvas();
 
-  const Lens& lens() const { return lens_; }
+  const Projection& projection() const { return projection_; }
   /// Throws `RunError` if anything failed.
   void check() const;
 
@@ -64,7 +64,7 @@ class Canvas {
   void choose_font(double size, bool bold);
 
   cairo_t* cairo_;
-  Lens lens_;
+  Projection projection_;
 };
 
 }  // namespace covey::detail

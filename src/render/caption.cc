@@ -20,13 +20,13 @@ struct LegendEntry {
 };
 
 std::vector<LegendEntry> legend_entries(const Caption& caption) {
-  const auto& [scene, snapshot, look, tints, range, width, height, line] = caption;
+  const auto& [scene, frame, look, tints, range, width, height, line] = caption;
   std::vector<LegendEntry> entries;
-  auto first = snapshot.states.begin();
+  auto first = frame.states.begin();
   for (std::size_t index = 0; index < scene.species.size(); ++index) {
     const SpeciesInfo& species = scene.species[index];
-    const std::size_t count = snapshot.counts[index];
-    const auto last = snapshot.states.empty() ? first : first + static_cast<std::ptrdiff_t>(count);
+    const std::size_t count = frame.counts[index];
+    const auto last = frame.states.empty() ? first : first + static_cast<std::ptrdiff_t>(count);
     if (scene.colouring == "state" && !species.states.empty()) {
       entries.push_back({species.name + ":"});
       for (std::size_t state = 1; state <= species.states.size(); ++state) {
@@ -69,7 +69,7 @@ void draw_wheel(Canvas& canvas, const Look& look, Spot centre, double radius) {
 
 /// Draws the scale at the right of the lower line, and returns where it begins.
 double draw_scale(Canvas& canvas, const Caption& caption, double baseline, Rgb colour) {
-  const double line = caption.line, scale = canvas.lens().centre.scale;
+  const double line = caption.line, scale = canvas.projection().centre.scale;
   const double length = round_length(80 * line / scale);
   const double right = caption.width - side_margin * line, left = right - length * scale;
   const double top = baseline - 7 * line, bottom = baseline - 2 * line;
@@ -85,7 +85,7 @@ double draw_scale(Canvas& canvas, const Caption& caption, double baseline, Rgb c
 void draw_legend(Canvas& canvas, const Caption& caption, double x, double end, double baseline) {
   const std::vector<LegendEntry> entries = legend_entries(caption);
   // Digits are equally wide, so room for the greatest count keeps the legend still in a film.
-  const std::string digits(std::to_string(caption.snapshot.count()).size(), '0');
+  const std::string digits(std::to_string(caption.frame.count()).size(), '0');
   const auto room_for = [&](const LegendEntry& entry, double size) {
     const std::size_t space = entry.words.find(' ');
     const std::string widest = space == std::string::npos ? entry.words : entry.words.substr(0, space + 1) + digits;
@@ -111,8 +111,8 @@ void Caption::draw(Canvas& canvas) const {
   const double size = word_size * line, left = side_margin * line;
   const double top_line = 31 * line, baseline = height - 18 * line, middle = baseline - 0.35 * size;
 
-  std::string clock = fmt::format("step {}", snapshot.step);
-  if (snapshot.time != static_cast<double>(snapshot.step)) clock += fmt::format(" · time {:.1f}", snapshot.time);
+  std::string clock = fmt::format("step {}", frame.step);
+  if (frame.time != static_cast<double>(frame.step)) clock += fmt::format(" · time {:.1f}", frame.time);
   const double clock_start = width - left - canvas.text_width(clock, size);
   canvas.text(clock, clock_start, top_line, size, quiet);
   const std::string title = fitted(canvas, scene.title, clock_start - 2 * left, title_size * line);
@@ -128,14 +128,14 @@ void Caption::draw(Canvas& canvas) const {
     draw_wheel(canvas, look, {x + 8 * line, middle}, 7 * line);
     x += 23 * line;
     write("heading", quiet, 18);
-  } else if (!snapshot.field.empty()) {
-    write(fmt::format("{} {:.3g}", snapshot.field, range.first), quiet, 6);
+  } else if (!frame.field.empty()) {
+    write(fmt::format("{} {:.3g}", frame.field, range.least), quiet, 6);
     constexpr int parts = 40;
     for (int part = 0; part < parts; ++part, x += 2 * line) {
       canvas.begin().box(x, middle - 4 * line, 3 * line, 8 * line).fill(along(look.ramp, part / (parts - 1.0)));
     }
     x += 7 * line;
-    write(fmt::format("{:.3g}", range.second), quiet, 18);
+    write(fmt::format("{:.3g}", range.most), quiet, 18);
   }
   draw_legend(canvas, *this, x, end, baseline);
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <utility>
-
 #include "render/canvas.h"
 #include "render/scene.h"
+#include "render/style.h"
 
 namespace covey::detail {
 
@@ -13,11 +12,10 @@ struct Caption {
   static constexpr double band = 46;
 
   const Scene& scene;
-  const Snapshot& snapshot;
+  const DisplayFrame& frame;
   const Look& look;
   const std::vector<std::vector<Rgb>>& tints;
-  /// The values at the two ends of the ramp.
-  std::pair<double, double> range;
+  FieldRange range;
   double width = 0, height = 0, line = 1;
 
   void draw(Canvas& canvas) const;

@@ -42,7 +42,7 @@ Rgb legible(Rgb colour, Theme theme) {
   return colour;
 }
 
-/// The place in the palette of the colour that is least like any in use.
+/// The index in the palette of the colour that is least like any in use.
 std::size_t most_distinct(std::span<const Rgb> palette, std::span<const Rgb> used) {
   const auto clearance = [&](Rgb colour) {
     double least = 0.4;
@@ -73,8 +73,8 @@ Rgb mix(Rgb from, Rgb to, double share) {
           std::lerp(from.blue, to.blue, share)};
 }
 
-Rgb along(std::span<const Rgb> stops, double place) {
-  const double scaled = std::clamp(place, 0.0, 1.0) * static_cast<double>(stops.size() - 1);
+Rgb along(std::span<const Rgb> stops, double share) {
+  const double scaled = std::clamp(share, 0.0, 1.0) * static_cast<double>(stops.size() - 1);
   const std::size_t before = std::min(static_cast<std::size_t>(scaled), stops.size() - 2);
   return mix(stops[before], stops[before + 1], scaled - static_cast<double>(before));
 }
@@ -92,6 +92,7 @@ const Look& look_of(Theme theme) {
       .edge = rgb(0x4a5b7c),
       .rock = rgb(0x28334a),
       .ink = rgb(0xe8edf6),
+      .glow = 0.55,
       .wheel = rgbs({0xffb03a, 0xf5e08a, 0xc4f5e4, 0x5fd0f5, 0x4593ff, 0x8272f2, 0xc85ab4, 0xf7746a, 0xffb03a}),
       .ramp = rgbs({0x5560d8, 0x2f9be0, 0x35cdb4, 0xa8e469, 0xffe94d}),
       .palette = rgbs({0x56b4e9, 0xffa928, 0x2fd0a0, 0xf08fc0, 0xf0e442, 0xff7043, 0xa596ff})};
@@ -101,6 +102,7 @@ const Look& look_of(Theme theme) {
       .edge = rgb(0x9a9588),
       .rock = rgb(0xd9d5c9),
       .ink = rgb(0x1c2330),
+      .glow = 0.3,
       .wheel = rgbs({0xdb7c00, 0xa89a1e, 0x3fa58c, 0x1793c4, 0x1a5fd0, 0x4338a8, 0x7d1f6e, 0xbf3f36, 0xdb7c00}),
       .ramp = rgbs({0xd1a400, 0x5aa84a, 0x15908c, 0x2b5a9e, 0x3d1766}),
       .palette = rgbs({0x0072b2, 0xc97a00, 0x008a63, 0xb8508c, 0x8a8000, 0xc94a00, 0x5b48c4})};

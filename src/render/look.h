@@ -21,8 +21,8 @@ struct Rgb {
 };
 
 Rgb mix(Rgb from, Rgb to, double share);
-/// The colour at `place`, from 0 to 1, along evenly spaced stops.
-Rgb along(std::span<const Rgb> stops, double place);
+/// The colour at `share`, from 0 to 1, along evenly spaced stops.
+Rgb along(std::span<const Rgb> stops, double share);
 /// The contrast ratio of WCAG 2, from 1 to 21.
 double contrast(Rgb a, Rgb b);
 
@@ -31,6 +31,8 @@ enum class Theme : std::uint8_t { dark, light };
 /// The colours of a theme, for the page and for pictures alike. None leans on telling red from green.
 struct Look {
   Rgb background, floor, edge, rock, ink;
+  /// The opacity at the centre of an agent's glow.
+  double glow = 0;
   /// For headings, round the circle from +x and back to it: blue against amber one way, pale against deep the other.
   std::vector<Rgb> wheel;
   /// For numbers, from least to most.

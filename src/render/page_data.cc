@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "render/look.h"
+#include "render/style.h"
 
 namespace covey::detail {
 namespace {
@@ -24,9 +25,33 @@ Json look_json(const Look& look) {
           {"edge", look.edge.text()},
           {"rock", look.rock.text()},
           {"ink", look.ink.text()},
+          {"glow", look.glow},
           {"wheel", list_of(look.wheel, &Rgb::text)},
           {"ramp", list_of(look.ramp, &Rgb::text)},
           {"palette", list_of(look.palette, &Rgb::text)}};
+}
+
+Json marks_json() {
+  using namespace marks;
+  return {{"markerShare", marker_share},
+          {"largestMarker", largest_marker},
+          {"smallestBody", smallest_body},
+          {"restingScale", resting_scale},
+          {"restingOpacity", resting_opacity},
+          {"dartNose", dart_nose},
+          {"dartTail", dart_tail},
+          {"dartNotch", dart_notch},
+          {"dartWing", dart_wing},
+          {"shortestDart", shortest_dart},
+          {"shadedRadius", shaded_radius},
+          {"dartShade", dart_shade},
+          {"fog", fog},
+          {"fogStart", fog_start},
+          {"fogEnd", fog_end},
+          {"trailShare", trail_share},
+          {"thinnestTrail", thinnest_trail},
+          {"widestTrail", widest_trail},
+          {"trailOpacity", trail_opacity}};
 }
 
 Json geometry_json(const Geometry& geometry) {
@@ -55,8 +80,8 @@ Json species_json(const std::vector<SpeciesInfo>& all) {
   };
   Json list = Json::array();
   for (std::size_t index = 0; index < all.size(); ++index) {
-    const auto tint = [&](std::size_t place) -> Json {
-      return {{"dark", dark[index][place].text()}, {"light", light[index][place].text()}};
+    const auto tint = [&](std::size_t entry) -> Json {
+      return {{"dark", dark[index][entry].text()}, {"light", light[index][entry].text()}};
     };
     Json states = Json::array();
     for (const StateInfo& state : all[index].states) {
@@ -74,6 +99,16 @@ Json species_json(const std::vector<SpeciesInfo>& all) {
                     {"eventSources", list_of(all[index].event_sources, source_json)}});
   }
   return list;
+}
+
+/// Five numbers for each species. They are not in the JSON header, which would slow the replay of a small world.
+std::vector<float> style_column(const DisplayFrame& frame) {
+  std::vector<float> column;
+  for (const auto& [marker_scale, smallest_marker, glow_radius, resting_body_opacity, layer] : styles_of(frame)) {
+    for (const double number : {marker_scale, smallest_marker, glow_radius, resting_body_opacity, layer})
+      column.push_back(static_cast<float>(number));
+  }
+  return column;
 }
 
 template <class Number>
@@ -106,6 +141,7 @@ Json scene_json(const Scene& scene) {
           {"fields", scene.fields},
           {"colouring", scene.colouring},
           {"looks", {{"dark", look_json(look_of(Theme::dark))}, {"light", look_json(look_of(Theme::light))}}},
+          {"marks", marks_json()},
           {"pace", scene.tempo.pace},
           {"trail", scene.tempo.trail}};
 }
@@ -147,29 +183,33 @@ Json events_json(std::span<const Event> events, const std::vector<SpeciesInfo>& 
   });
 }
 
-void append_frame(std::string& out, const Snapshot& snapshot, std::string_view status, std::string_view readings) {
-  std::string header = json_for_page({{"step", snapshot.step},
-                                      {"time", snapshot.time},
-                                      {"dimensions", snapshot.dimensions},
-                                      {"counts", snapshot.counts},
-                                      {"low", point_json(snapshot.low)},
-                                      {"high", point_json(snapshot.high)},
-                                      {"field", snapshot.field},
-                                      {"hasHighIds", !snapshot.high_ids.empty()},
-                                      {"hasSizes", !snapshot.sizes.empty()},
-                                      {"hasStates", !snapshot.states.empty()}});
+void append_frame(std::string& out, const DisplayFrame& frame, std::string_view status, std::string_view readings) {
+  std::string header = json_for_page({{"step", frame.step},
+                                      {"time", frame.time},
+                                      {"dimensions", frame.dimensions},
+                                      {"counts", frame.counts},
+                                      {"low", point_json(frame.low)},
+                                      {"high", point_json(frame.high)},
+                                      {"field", frame.field},
+                                      {"hasHighIds", !frame.high_ids.empty()},
+                                      {"hasSizes", !frame.sizes.empty()},
+                                      {"hasStates", !frame.states.empty()}});
   if (!status.empty()) header.insert(header.size() - 1, ",\"status\":" + std::string(status));
   if (!readings.empty()) header.insert(header.size() - 1, ",\"readings\":" + std::string(readings));
   header.append(-header.size() % 4, ' ');
   append_column(out, std::vector{static_cast<std::uint32_t>(header.size())});
   out += header;
-  append_column(out, snapshot.ids);
-  append_column(out, snapshot.high_ids);
-  append_column(out, snapshot.positions);
-  append_column(out, snapshot.sizes);
-  append_column(out, snapshot.values);
-  append_column(out, snapshot.states);
-  append_column(out, snapshot.headings);
+  append_column(out, frame.ids);
+  append_column(out, frame.high_ids);
+  append_column(out, frame.positions);
+  append_column(out, frame.sizes);
+  append_column(out, frame.values);
+  append_column(out, frame.states);
+  append_column(out, frame.headings);
+  append_column(out, style_column(frame));
+  if (frame.field.empty()) return;
+  const auto [least, most, varies] = range_of(frame);
+  append_column(out, std::vector{static_cast<float>(least), static_cast<float>(most), varies ? 1.0F : 0.0F});
 }
 
 }  // namespace covey::detail

@@ -4,9 +4,10 @@
 #include <span>
 #include <string>
 
-#include "render/chronicle.h"
+#include "render/display_frame.h"
+#include "render/event_log.h"
 #include "render/scene.h"
-#include "render/snapshot.h"
+#include "render/series.h"
 
 // What the page is told, in the forms that viewer/src/protocol.ts declares. These are private to the two.
 namespace covey::detail {
@@ -25,9 +26,10 @@ Json events_json(std::span<const Event> events, const std::vector<SpeciesInfo>& 
 /// The `figures` of one moment, in the order of a series' row, and the tallies of the events of these kinds until then.
 Json readings_json(std::span<const double> figures, const EventLog& events = {}, EventKinds kinds = {});
 
-/// Appends a frame: the length of a JSON header, the header, then each column, all padded to multiples of four bytes.
+/// Appends a frame: the length of a JSON header, the header, each column, the species' styles and the range of any
+/// field, all padded to multiples of four bytes.
 /// A live run has a `status`, which holds its readings; a stored frame has `readings`. Each is JSON text, or empty.
-void append_frame(std::string& out, const Snapshot& snapshot, std::string_view status = {},
+void append_frame(std::string& out, const DisplayFrame& frame, std::string_view status = {},
                   std::string_view readings = {});
 
 }  // namespace covey::detail

@@ -18,7 +18,7 @@ namespace {
 
 using Surface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
 
-constexpr double marks_in_trail = 24;
+constexpr double samples_in_trail = 24;
 
 cairo_status_t append_to_string(void* text, const unsigned char* bytes, unsigned length) {
   try {
@@ -42,22 +42,6 @@ Surface surface_over(std::string& pixels, PictureSize size) {
           cairo_surface_destroy};
 }
 
-std::pair<double, double> finite_range(const std::vector<float>& values) {
-  std::pair<double, double> range{INFINITY, -INFINITY};
-  for (const double value : values) {
-    if (std::isfinite(value)) range = {std::min(range.first, value), std::max(range.second, value)};
-  }
-  return range.first <= range.second ? range : std::pair{0.0, 0.0};
-}
-
-/// Bodies that stand still and far outnumber the rest, such as grass, are drawn faintly as the ground that they are.
-bool is_cover(const Snapshot& snapshot, std::size_t first, std::size_t members) {
-  const auto headings =
-      std::span(snapshot.headings).subspan(first * snapshot.dimensions, members * snapshot.dimensions);
-  return members >= 500 && 2 * members > snapshot.count() && members < snapshot.count() &&
-         std::all_of(headings.begin(), headings.end(), [](std::int8_t part) { return part == 0; });
-}
-
 }  // namespace
 
 /// An agent as it is drawn.
@@ -68,7 +52,8 @@ struct Painter::Body {
   Vec heading;
   double radius = 0, opacity = 1;
   Rgb colour;
-  bool rare = false;
+  /// In radii; 0 for none.
+  double glow_radius = 0;
   /// Bodies are drawn in rising order of this.
   double layer = 0;
 };
@@ -89,25 +74,25 @@ Painter::Painter(Scene scene, PictureStyle style)
       look_(look_of(style.theme)),
       tints_(tints_of(scene_.species, style.theme)) {}
 
-void Painter::show(Snapshot snapshot) {
-  snapshot_ = std::move(snapshot);
-  range_ = finite_range(snapshot_.values);
+void Painter::show(DisplayFrame frame) {
+  frame_ = std::move(frame);
+  range_ = range_of(frame_);
   extend_trails();
   follow_flock();
 }
 
 void Painter::extend_trails() {
-  if (!style_.trails || snapshot_.count() > most_with_trails) return trails_.clear();
-  const std::int64_t now = snapshot_.step;
-  const auto age = [&](const Mark& mark) { return static_cast<double>(now - mark.step); };
-  for (std::size_t agent = 0; agent < snapshot_.count(); ++agent) {
-    std::vector<Mark>& trail = trails_[snapshot_.id(agent)];
-    // The newest mark moves along with the agent until it is far enough from the one before to stay.
+  if (!style_.trails || frame_.count() > most_with_trails) return trails_.clear();
+  const std::int64_t now = frame_.step;
+  const auto age = [&](const TrailSample& sample) { return static_cast<double>(now - sample.step); };
+  for (std::size_t agent = 0; agent < frame_.count(); ++agent) {
+    std::vector<TrailSample>& trail = trails_[frame_.id(agent)];
+    // The newest sample moves along with the agent until it is far enough from the one before to stay.
     const bool crowded =
-        trail.size() > 1 && age(trail.end()[-2]) - age(trail.back()) < scene_.tempo.trail / marks_in_trail;
+        trail.size() > 1 && age(trail.end()[-2]) - age(trail.back()) < scene_.tempo.trail / samples_in_trail;
     if (crowded) trail.pop_back();
-    trail.push_back({now, snapshot_.position(agent)});
-    std::erase_if(trail, [&](const Mark& mark) { return age(mark) > scene_.tempo.trail; });
+    trail.push_back({now, frame_.position(agent)});
+    std::erase_if(trail, [&](const TrailSample& sample) { return age(sample) > scene_.tempo.trail; });
   }
   std::erase_if(trails_, [&](const auto& entry) { return entry.second.back().step != now; });
 }
@@ -115,9 +100,9 @@ void Painter::extend_trails() {
 void Painter::follow_flock() {
   const Geometry& geometry = scene_.geometry;
   Vec centre = geometry.center(), size = geometry.size;
-  if (!geometry.bounded() && snapshot_.count() > 0) {
-    centre = (snapshot_.low + snapshot_.high) / 2;
-    if (snapshot_.low != snapshot_.high) size = 1.25 * (snapshot_.high - snapshot_.low);
+  if (!geometry.bounded() && frame_.count() > 0) {
+    centre = (frame_.low + frame_.high) / 2;
+    if (frame_.low != frame_.high) size = 1.25 * (frame_.high - frame_.low);
   }
   // A flock that travels must not outrun the camera, but its breathing should not shake the picture.
   if (!view_) view_ = {centre, size};
@@ -126,7 +111,7 @@ void Painter::follow_flock() {
 
 double Painter::line() const { return std::max(0.75, std::sqrt(style_.size.width * style_.size.height) / 820); }
 
-Lens Painter::lens() const {
+Projection Painter::projection() const {
   const auto [width, height] = style_.size;
   const bool solid = scene_.geometry.dimensions() == 3;
   auto [centre, size] = *view_;
@@ -138,47 +123,48 @@ Lens Painter::lens() const {
 }
 
 Rgb Painter::colour_of(std::size_t agent, std::size_t species) const {
-  if (!snapshot_.field.empty()) {
-    const auto [least, most] = range_;
-    if (!std::isfinite(snapshot_.values[agent])) return look_.edge;
-    // Rounding noise in a constant field would otherwise be spread over the whole ramp.
-    const bool varies = most - least > 1e-5 * std::abs(most);
-    return along(look_.ramp, varies ? (snapshot_.values[agent] - least) / (most - least) : 0.5);
+  if (!frame_.field.empty()) {
+    const auto [least, most, varies] = range_;
+    if (!std::isfinite(frame_.values[agent])) return look_.edge;
+    return along(look_.ramp, varies ? (frame_.values[agent] - least) / (most - least) : 0.5);
   }
-  if (const Vec heading = snapshot_.heading(agent); scene_.colouring == "heading" && heading != Vec{}) {
+  if (const Vec heading = frame_.heading(agent); scene_.colouring == "heading" && heading != Vec{}) {
     return along(look_.wheel, std::atan2(-heading.y, -heading.x) / (2 * std::numbers::pi) + 0.5);
   }
-  return tints_[species][scene_.colouring == "state" && !snapshot_.states.empty() ? snapshot_.states[agent] : 0];
+  return tints_[species][scene_.colouring == "state" && !frame_.states.empty() ? frame_.states[agent] : 0];
 }
 
-std::vector<Painter::Body> Painter::bodies(const Lens& lens) const {
-  const auto count = static_cast<double>(snapshot_.count());
+std::vector<Painter::Body> Painter::bodies(const Projection& projection) const {
+  const auto count = static_cast<double>(frame_.count());
   const Vec extent = scene_.geometry.bounded() ? scene_.geometry.size : view_->second / 1.25;
   const double side = extent.x * extent.y > 0 ? std::sqrt(extent.x * extent.y) : length(extent);
-  const double marker = std::clamp(0.17 * side * lens.centre.scale / std::sqrt(count), 0.5, 6.5 * line());
+  const double marker = std::clamp(marks::marker_share * side * projection.centre.scale / std::sqrt(count), 0.5,
+                                   marks::largest_marker * line());
 
+  const std::vector<SpeciesStyle> styles = styles_of(frame_);
   std::vector<Body> bodies;
   std::size_t agent = 0;
-  for (std::size_t species = 0; species < snapshot_.counts.size(); ++species) {
-    const std::size_t members = snapshot_.counts[species];
-    const bool cover = is_cover(snapshot_, agent, members);
-    for (const std::size_t end = agent + members; agent < end; ++agent) {
-      Body body{.id = snapshot_.id(agent),
-                .spot = lens.project(snapshot_.position(agent)),
-                .heading = lens.turn(snapshot_.heading(agent)),
+  for (std::size_t species = 0; species < frame_.counts.size(); ++species) {
+    const SpeciesStyle& style = styles[species];
+    for (const std::size_t end = agent + frame_.counts[species]; agent < end; ++agent) {
+      Body body{.id = frame_.id(agent),
+                .spot = projection.project(frame_.position(agent)),
+                .heading = projection.turn(frame_.heading(agent)),
                 .colour = colour_of(agent, species),
-                .rare = is_rare(members, snapshot_.count())};
+                .glow_radius = style.glow_radius};
       if (body.spot.scale == 0) continue;
       const bool moving = body.heading != Vec{};
-      const double size = snapshot_.sizes.empty() ? 0 : snapshot_.sizes[agent];
-      const double nearness = body.spot.scale / lens.centre.scale;
-      const double plain = (body.rare ? std::max(1.8 * marker, 6 * line()) : marker) * (moving ? 1 : 0.55);
-      body.radius =
-          size > 0 ? std::clamp(size * body.spot.scale, std::min(marker, 2.5 * line()), 1e4) : plain * nearness;
-      const double depth = lens.solid ? lens.eye_distance * (1 / nearness - 1) / (length(extent) / 3) : -1;
-      body.opacity = 1 - 0.6 * std::clamp((depth + 0.4) / 1.4, 0.0, 1.0);
-      if (!moving) body.opacity *= cover && size > 0 ? 0.25 : 0.62;
-      body.layer = lens.solid ? nearness : (moving ? count : 0) - static_cast<double>(members);
+      const double size = frame_.sizes.empty() ? 0 : frame_.sizes[agent];
+      const double nearness = body.spot.scale / projection.centre.scale;
+      const double plain =
+          std::max(style.marker_scale * marker, style.smallest_marker * line()) * (moving ? 1 : marks::resting_scale);
+      body.radius = size > 0 ? std::clamp(size * body.spot.scale, std::min(marker, marks::smallest_body * line()), 1e4)
+                             : plain * nearness;
+      const double depth = projection.solid ? projection.eye_distance * (1 / nearness - 1) / (length(extent) / 3) : -1;
+      body.opacity =
+          1 - marks::fog * std::clamp((depth - marks::fog_start) / (marks::fog_end - marks::fog_start), 0.0, 1.0);
+      if (!moving) body.opacity *= size > 0 ? style.resting_body_opacity : marks::resting_opacity;
+      body.layer = projection.solid ? nearness : (moving ? count : 0) + style.layer;
       bodies.push_back(body);
     }
   }
@@ -190,31 +176,32 @@ std::vector<Painter::Body> Painter::bodies(const Lens& lens) const {
 void Painter::draw_trail(Canvas& canvas, const Body& body) const {
   const auto found = trails_.find(body.id);
   if (found == trails_.end()) return;
-  const std::vector<Mark>& marks = found->second;
-  const double widest = std::clamp(0.3 * body.radius, 0.45, 5 * line());
+  const std::vector<TrailSample>& samples = found->second;
+  const double widest =
+      std::clamp(marks::trail_share * body.radius, marks::thinnest_trail, marks::widest_trail * line());
   std::vector<Spot> left, right;
   const auto finish_piece = [&] {
     left.insert(left.end(), right.rbegin(), right.rend());
-    if (left.size() > 2) canvas.begin().trace(left).fill(body.colour, 0.36 * body.opacity);
+    if (left.size() > 2) canvas.begin().trace(left).fill(body.colour, marks::trail_opacity * body.opacity);
     left.clear();
     right.clear();
   };
-  for (std::size_t index = 1; index < marks.size(); ++index) {
-    const Vec from = marks[index - 1].position, to = marks[index].position;
-    const Spot start = canvas.lens().project(from), end = canvas.lens().project(to);
+  for (std::size_t index = 1; index < samples.size(); ++index) {
+    const Vec from = samples[index - 1].position, to = samples[index].position;
+    const Spot start = canvas.projection().project(from), end = canvas.projection().project(to);
     if (offset_between(from, to, scene_.geometry.period()) != to - from || start.scale == 0 || end.scale == 0) {
       finish_piece();
       continue;
     }
     const Vec side = unit({start.y - end.y, end.x - start.x});
-    const auto widen = [&](Spot spot, const Mark& mark) {
-      const Vec half = side * widest * (1 - static_cast<double>(snapshot_.step - mark.step) / scene_.tempo.trail);
+    const auto widen = [&](Spot spot, const TrailSample& sample) {
+      const Vec half = side * widest * (1 - static_cast<double>(frame_.step - sample.step) / scene_.tempo.trail);
       left.push_back({spot.x + half.x, spot.y + half.y});
       right.push_back({spot.x - half.x, spot.y - half.y});
     };
     if (side == Vec{}) continue;
-    if (left.empty()) widen(start, marks[index - 1]);
-    widen(end, marks[index]);
+    if (left.empty()) widen(start, samples[index - 1]);
+    widen(end, samples[index]);
   }
   finish_piece();
 }
@@ -222,7 +209,7 @@ void Painter::draw_trail(Canvas& canvas, const Body& body) const {
 /// An agent that moves is a dart, and one at rest a disc.
 void Painter::draw_body(Canvas& canvas, const Body& body) const {
   const auto [x, y, scale] = body.spot;
-  if (body.rare) canvas.glow(body.spot, 3.2 * body.radius, body.colour, style_.theme == Theme::dark ? 0.55 : 0.3);
+  if (body.glow_radius > 0) canvas.glow(body.spot, body.glow_radius * body.radius, body.colour, look_.glow);
   if (body.radius < 1) {
     canvas.begin().box(x - body.radius, y - body.radius, 2 * body.radius, 2 * body.radius);
     canvas.fill(body.colour, body.opacity);
@@ -235,25 +222,28 @@ void Painter::draw_body(Canvas& canvas, const Body& body) const {
   const double seen = std::hypot(body.heading.x, body.heading.y);
   const Vec ahead = seen > 0 ? Vec{body.heading.x, -body.heading.y} / seen : Vec{1, 0};
   const auto at = [&](double forward, double aside) {
-    const Vec offset = body.radius * (forward * std::max(seen, 0.45) * ahead + aside * Vec{-ahead.y, ahead.x});
+    const Vec offset =
+        body.radius * (forward * std::max(seen, marks::shortest_dart) * ahead + aside * Vec{-ahead.y, ahead.x});
     return Spot{body.spot.x + offset.x, body.spot.y + offset.y};
   };
-  canvas.begin().trace(std::array{at(1.45, 0), at(-1, 0.82), at(-0.5, 0), at(-1, -0.82)});
+  const Spot nose = at(marks::dart_nose, 0), notch = at(marks::dart_notch, 0);
+  const auto wing = [&](double side) { return at(marks::dart_tail, std::copysign(marks::dart_wing, side)); };
+  canvas.begin().trace(std::array{nose, wing(1), notch, wing(-1)});
   canvas.fill(body.colour, body.opacity);
-  if (body.radius > 3) {
-    canvas.begin().trace(std::array{at(1.45, 0), at(-1, std::copysign(0.82, ahead.x)), at(-0.5, 0)}).fill({}, 0.2);
+  if (body.radius > marks::shaded_radius) {
+    canvas.begin().trace(std::array{nose, wing(ahead.x), notch}).fill({}, marks::dart_shade);
   }
 }
 
 void Painter::draw(cairo_surface_t* surface) const {
   const auto [width, height] = style_.size;
-  Canvas canvas(surface, lens());
+  Canvas canvas(surface, projection());
   canvas.begin().box(0, 0, width, height).fill(look_.background);
   draw_scenery(canvas, scene_.geometry, look_, line());
-  const std::vector<Body> all = bodies(canvas.lens());
+  const std::vector<Body> all = bodies(canvas.projection());
   for (const Body& body : all) draw_trail(canvas, body);
   for (const Body& body : all) draw_body(canvas, body);
-  if (style_.caption) Caption{scene_, snapshot_, look_, tints_, range_, 1.0 * width, 1.0 * height, line()}.draw(canvas);
+  if (style_.caption) Caption{scene_, frame_, look_, tints_, range_, 1.0 * width, 1.0 * height, line()}.draw(canvas);
   canvas.check();
 }
 
@@ -279,7 +269,7 @@ std::string Painter::svg_excess(std::size_t agents) {
 }
 
 std::string Painter::svg() {
-  if (const std::string excess = svg_excess(snapshot_.count()); !excess.empty()) throw RunError(excess);
+  if (const std::string excess = svg_excess(frame_.count()); !excess.empty()) throw RunError(excess);
   std::string text;
   const Surface surface(
       cairo_svg_surface_create_for_stream(append_to_string, &text, style_.size.width, style_.size.height),

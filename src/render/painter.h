@@ -9,13 +9,14 @@
 
 #include "render/look.h"
 #include "render/scene.h"
+#include "render/style.h"
 
 struct _cairo_surface;
 
 namespace covey::detail {
 
 class Canvas;
-struct Lens;
+struct Projection;
 
 struct PictureSize {
   static constexpr int least = 64, most = 8192;
@@ -45,7 +46,7 @@ class Painter {
 
   Painter(Scene scene, PictureStyle style);
 
-  void show(Snapshot snapshot);
+  void show(DisplayFrame frame);
 
   std::string png();
   /// Throws `RunError` past `most_in_svg`.
@@ -54,7 +55,7 @@ class Painter {
   std::string_view pixels();
 
  private:
-  struct Mark {
+  struct TrailSample {
     std::int64_t step = 0;
     Vec position;
   };
@@ -62,10 +63,11 @@ class Painter {
 
   void extend_trails();
   void follow_flock();
-  Lens lens() const;
+  Projection projection() const;
+  /// The width of a thin line, in pixels. It grows with the picture.
   double line() const;
   Rgb colour_of(std::size_t agent, std::size_t species) const;
-  std::vector<Body> bodies(const Lens& lens) const;
+  std::vector<Body> bodies(const Projection& projection) const;
   void draw_trail(Canvas& canvas, const Body& body) const;
   void draw_body(Canvas& canvas, const Body& body) const;
   void draw(_cairo_surface* surface) const;
@@ -74,11 +76,11 @@ class Painter {
   PictureStyle style_;
   const Look& look_;
   std::vector<std::vector<Rgb>> tints_;
-  Snapshot snapshot_;
-  std::unordered_map<Id, std::vector<Mark>> trails_;
-  /// The centre and size of what is in view, and the values at the two ends of the ramp.
+  DisplayFrame frame_;
+  std::unordered_map<Id, std::vector<TrailSample>> trails_;
+  /// The centre and size of what is in view.
   std::optional<std::pair<Vec, Vec>> view_;
-  std::pair<double, double> range_;
+  FieldRange range_;
   std::string pixels_;
 };
 

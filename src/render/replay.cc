@@ -9,6 +9,7 @@
 #include "render/forecast.h"
 #include "render/page.h"
 #include "render/page_data.h"
+#include "render/playback.h"
 
 namespace covey::detail {
 namespace {
@@ -36,6 +37,15 @@ std::string base64(std::string_view bytes) {
   }
   if (held > 0) text += digits[bits << (6 - held) & 63];
   return text;
+}
+
+/// The viewer with a replay's data inside it. `frames` are as `append_frame` lays them out.
+std::string replay_page(const Json& world, const Series& series, const Json& events, std::string_view frames) {
+  return viewer_page(json_for_page({{"world", world},
+                                    {"series", series_json(series)},
+                                    {"csv", series.csv()},
+                                    {"events", events},
+                                    {"frames", base64(deflated(frames))}}));
 }
 
 }  // namespace
@@ -81,7 +91,7 @@ void Replay::add_frame(const Simulation& simulation) {
                     most_agent_frames, simulation.steps_done()));
   }
   series_.add(simulation);
-  append_frame(frames_, take_snapshot(simulation, scene_.field()), {},
+  append_frame(frames_, capture_frame(simulation, scene_.field()), {},
                json_for_page(readings_json(series_.rows().back().values, events_, event_kinds)));
   steps_.push_back(simulation.steps_done());
   seed_ = simulation.seed();
@@ -97,16 +107,16 @@ std::string Replay::html() const {
   Json world = scene_json(scene_);
   world["steps"] = steps_;
   world["seed"] = std::to_string(seed_);
-  return replay_page({{"world", world},
-                      {"series", series_json(series_)},
-                      {"csv", series_.csv()},
-                      {"events", events_json(events_.latest(event_kinds), scene_.species)}},
-                     frames_);
+  return replay_page(world, series_, events_json(events_.latest(event_kinds), scene_.species), frames_);
 }
 
-std::string replay_page(Json parts, std::string_view frames) {
-  parts["frames"] = base64(deflated(frames));
-  return viewer_page(json_for_page(parts));
+std::string replay_html(const Playback& recording, const Scene& scene, std::span<const std::size_t> indexes) {
+  double agent_frames = 0;
+  for (const std::size_t index : indexes) agent_frames += Replay::room_for(recording.frame(index).count());
+  if (const std::string excess = Replay::excess(agent_frames); !excess.empty()) throw InputError(excess);
+  std::string frames;
+  for (const std::size_t index : indexes) recording.append_frame(frames, index);
+  return replay_page(recording.world_json(scene, indexes), recording.series(), Json::array(), frames);
 }
 
 std::string replay_html(Simulation& simulation, std::int64_t steps, std::int64_t every,

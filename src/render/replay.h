@@ -2,15 +2,17 @@
 
 #include <cstdint>
 #include <functional>
-#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "render/chronicle.h"
+#include "render/event_log.h"
 #include "render/scene.h"
+#include "render/series.h"
 
 namespace covey::detail {
+
+class Playback;
 
 /// Gathers a run into one HTML page that plays it, with its plots, its events and its scenario.
 class Replay {
@@ -48,8 +50,8 @@ class Replay {
   std::uint64_t seed_ = 0;
 };
 
-/// The viewer with a replay's `world`, `series`, `csv` and `events`, and its frames as `append_frame` lays them out.
-std::string replay_page(nlohmann::json parts, std::string_view frames);
+/// A replay of the frames with these indexes. Throws `InputError` if they pass `Replay::most_agent_frames`.
+std::string replay_html(const Playback& recording, const Scene& scene, std::span<const std::size_t> indexes);
 
 /// Takes up to `steps` steps, and gives a replay of them with a frame at each `every`; 0 chooses.
 /// `on_step` is told the steps taken so far, and may throw to give up.

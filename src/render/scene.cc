@@ -32,20 +32,20 @@ Tempo probe_tempo(const Simulation& simulation) {
     const auto moving = std::count_if(each.begin(), each.end(), [](double speed) { return speed > 0; });
     speeds.push_back(moving > 0 ? probe.dt() * std::reduce(each.begin(), each.end()) / static_cast<double>(moving) : 0);
   }
-  return tempo_for(probe.geometry(), take_snapshot(probe), speeds);
+  return tempo_for(probe.geometry(), capture_frame(probe), speeds);
 }
 
 }  // namespace
 
-Tempo tempo_for(const Geometry& geometry, const Snapshot& snapshot, std::span<const double> speeds) {
+Tempo tempo_for(const Geometry& geometry, const DisplayFrame& frame, std::span<const double> speeds) {
   double fastest = 0, total = 0, movers = 0;
   for (std::size_t species = 0; species < speeds.size(); ++species) {
-    const double count = speeds[species] > 0 ? static_cast<double>(snapshot.counts[species]) : 0;
+    const double count = speeds[species] > 0 ? static_cast<double>(frame.counts[species]) : 0;
     fastest = std::max(fastest, speeds[species]);
     total += count * speeds[species];
     movers += count;
   }
-  const Vec size = geometry.bounded() ? geometry.size : 1.5 * (snapshot.high - snapshot.low);
+  const Vec size = geometry.bounded() ? geometry.size : 1.5 * (frame.high - frame.low);
   const double side = std::sqrt(size.x * size.y);
   if (!(side > 0 && total > 0 && std::isfinite(side * total))) return {};
 

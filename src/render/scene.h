@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "covey/simulation.h"
-#include "render/snapshot.h"
+#include "render/display_frame.h"
 
 namespace covey::detail {
 
@@ -17,8 +17,8 @@ struct Tempo {
   double trail = 20;
 };
 
-/// `speeds` holds the mean length of a step for each species, at the moment of the snapshot.
-Tempo tempo_for(const Geometry& geometry, const Snapshot& snapshot, std::span<const double> speeds);
+/// `speeds` holds the mean length of a step for each species, at the moment of the frame.
+Tempo tempo_for(const Geometry& geometry, const DisplayFrame& frame, std::span<const double> speeds);
 
 /// What stays the same from one frame of a model or a recording to the next.
 struct Scene {

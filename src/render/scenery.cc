@@ -18,7 +18,7 @@ Canvas& trace_box_edges(Canvas& canvas, Vec low, Vec high) {
 }
 
 Canvas& trace_ball(Canvas& canvas, Vec centre, double radius) {
-  const Spot spot = canvas.lens().project(centre);
+  const Spot spot = canvas.projection().project(centre);
   return canvas.begin().circle(spot, radius * spot.scale);
 }
 
@@ -31,7 +31,7 @@ Canvas& trace_ground(Canvas& canvas, const Geometry& geometry) {
 /// Lines that stand still in the world, so that the motion of a flock shows while the camera follows it.
 void draw_grid(Canvas& canvas, const Look& look, Vec low, Vec high, double z, double line) {
   constexpr int most_lines = 200;
-  const double spacing = round_length(110 * line / canvas.lens().centre.scale);
+  const double spacing = round_length(110 * line / canvas.projection().centre.scale);
   canvas.begin();
   for (const int axis : {0, 1}) {
     for (int index = 0; index < most_lines; ++index) {
@@ -41,7 +41,7 @@ void draw_grid(Canvas& canvas, const Look& look, Vec low, Vec high, double z, do
       canvas.trace(std::array{from, to});
     }
   }
-  canvas.stroke(look.edge, line, canvas.lens().solid ? 0.22 : 0.14);
+  canvas.stroke(look.edge, line, canvas.projection().solid ? 0.22 : 0.14);
 }
 
 void draw_obstacle(Canvas& canvas, const Obstacle& obstacle, const Look& look, double line) {
@@ -60,7 +60,7 @@ void draw_obstacle(Canvas& canvas, const Obstacle& obstacle, const Look& look, d
       break;
     }
     case Obstacle::Kind::box:
-      if (canvas.lens().solid) {
+      if (canvas.projection().solid) {
         trace_box_edges(canvas, points[0], points[1]).stroke(look.edge, 1.5 * line);
         return;
       }
@@ -77,7 +77,7 @@ double round_length(double length) {
 }
 
 void draw_scenery(Canvas& canvas, const Geometry& geometry, const Look& look, double line) {
-  const Lens& lens = canvas.lens();
+  const Projection& projection = canvas.projection();
   if (geometry.bounded()) {
     trace_ground(canvas, geometry).fill(look.floor).clip();
     if (geometry.shape != Shape::sphere) draw_grid(canvas, look, {}, geometry.size, 0, line);
@@ -85,10 +85,11 @@ void draw_scenery(Canvas& canvas, const Geometry& geometry, const Look& look, do
     (geometry.shape == Shape::box ? trace_box_edges(canvas, {}, geometry.size) : trace_ground(canvas, geometry))
         .stroke(look.edge, 1.5 * line, 1, geometry.edges != Edges::reflect);
   } else {
-    const double reach = (lens.solid ? lens.centre.y : std::max(lens.centre.x, lens.centre.y)) / lens.centre.scale;
+    const double reach = (projection.solid ? projection.centre.y : std::max(projection.centre.x, projection.centre.y)) /
+                         projection.centre.scale;
     const Vec corner{reach, reach};
-    draw_grid(canvas, look, lens.target - corner, lens.target + corner, lens.solid ? lens.target.z - reach / 2 : 0,
-              line);
+    draw_grid(canvas, look, projection.target - corner, projection.target + corner,
+              projection.solid ? projection.target.z - reach / 2 : 0, line);
   }
   for (const Obstacle& obstacle : geometry.obstacles) draw_obstacle(canvas, obstacle, look, line);
 }

@@ -5,8 +5,8 @@
 namespace covey::server {
 namespace {
 
-int guard_status(const Request& request) {
-  const std::optional<Response> refusal = Guard("secret", {"teacher"}).check(request);
+int guard_status(const HttpRequest& request) {
+  const std::optional<HttpResponse> refusal = Guard("secret", {"teacher"}).check(request);
   return refusal ? refusal->status : 200;
 }
 
@@ -24,7 +24,7 @@ TEST(Guard, RefusesANameThatAnotherSiteCouldOwn) {
 }
 
 TEST(Guard, RefusesAnotherOriginEvenWithTheToken) {
-  Request request{.method = "POST", .path = "/api/command", .host = "localhost:8000", .token = "secret"};
+  HttpRequest request{.method = "POST", .path = "/api/command", .host = "localhost:8000", .token = "secret"};
   for (const char* origin : {"http://other.example", "null", "http://localhost:8001", "http://localhost:80000"}) {
     request.origin = origin;
     EXPECT_EQ(guard_status(request), 403) << origin;

@@ -16,7 +16,7 @@ class Painting {
     Painter painter(scene, {.size = {500, 412}, .caption = false});
     for (int step = 0; step <= steps; ++step) {
       simulation.step(step > 0 ? 1 : 0);
-      painter.show(take_snapshot(simulation));
+      painter.show(capture_frame(simulation));
     }
     pixels_ = painter.pixels();
   }

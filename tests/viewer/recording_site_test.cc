@@ -17,11 +17,12 @@ TEST(RecordingSite, ThinsALongRecordingEvenly) {
   file.close();
   Recording recording({path});
   // Room for six frames of one animal.
-  RecordingSite site(recording, "long", {}, 130);
+  const detail::Playback playback(recording, "long", {}, 130);
   std::remove(path.c_str());
 
-  EXPECT_EQ(site.stride(), 4);
-  const Response world = site.answer({.method = "GET", .path = "/api/world"});
+  EXPECT_EQ(playback.stride(), 4);
+  RecordingSite site(playback);
+  const HttpResponse world = site.answer({.method = "GET", .path = "/api/world"});
   EXPECT_NE(world.body->find("\"steps\":[0,4,8,12,16]"), std::string::npos);
   EXPECT_NE(world.body->find("\"recordedFrames\":18"), std::string::npos);
 }

@@ -5,13 +5,14 @@
 #include <cmath>
 #include <set>
 
-#include "render/chronicle.h"
+#include "render/event_log.h"
 #include "render/look.h"
+#include "render/series.h"
 
 namespace covey::detail {
 namespace {
 
-TEST(Snapshot, HoldsEachSpeciesInTurn) {
+TEST(DisplayFrame, HoldsEachSpeciesInTurn) {
   const Simulation simulation(Scenario::from_text(R"toml(
 [species.fox]
 count = 1
@@ -22,25 +23,25 @@ count = 1
 start = { position = [7, 8] }
 states = { bare = {}, green = {} }
 )toml"));
-  const Snapshot snapshot = take_snapshot(simulation, "goal");
-  EXPECT_EQ(snapshot.positions, (std::vector<float>{1, 2, 7, 8}));
-  EXPECT_EQ(snapshot.headings, (std::vector<std::int8_t>{0, -127, 0, 0}));
-  EXPECT_EQ(snapshot.sizes, (std::vector<float>{0.5, 0}));
-  EXPECT_EQ(snapshot.states, (std::vector<std::uint16_t>{0, 1}));
-  EXPECT_EQ(snapshot.values[0], 5);
-  EXPECT_TRUE(std::isnan(snapshot.values[1]));
+  const DisplayFrame frame = capture_frame(simulation, "goal");
+  EXPECT_EQ(frame.positions, (std::vector<float>{1, 2, 7, 8}));
+  EXPECT_EQ(frame.headings, (std::vector<std::int8_t>{0, -127, 0, 0}));
+  EXPECT_EQ(frame.sizes, (std::vector<float>{0.5, 0}));
+  EXPECT_EQ(frame.states, (std::vector<std::uint16_t>{0, 1}));
+  EXPECT_EQ(frame.values[0], 5);
+  EXPECT_TRUE(std::isnan(frame.values[1]));
 }
 
-TEST(Snapshot, OneStrayDoesNotStretchTheView) {
-  const Snapshot snapshot = take_snapshot(Simulation(Scenario::from_text(R"toml(
+TEST(DisplayFrame, OneStrayDoesNotStretchTheView) {
+  const DisplayFrame frame = capture_frame(Simulation(Scenario::from_text(R"toml(
 [world]
 shape = "plane"
 [species.bird]
 count = 200
 start.position = "[1e6, 0] if id == 0 else around([0, 0], 10)"
 )toml")));
-  EXPECT_LE(snapshot.high.x, 10);
-  EXPECT_GT(snapshot.high.x, 5);
+  EXPECT_LE(frame.high.x, 10);
+  EXPECT_GT(frame.high.x, 5);
 }
 
 TEST(Series, KeepsEvenRowsOfAnyRunInBoundedMemory) {

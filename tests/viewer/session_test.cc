@@ -62,7 +62,7 @@ void stir_at_random(Session& session, std::mt19937& random) {
       fmt::format(R"({{"do": "set", "name": "{}", "value": {}}})", parameter.name, 1.01 * parameter.value.number()),
       std::string(R"({"do": "release"})")};
   try {
-    obey(session, commands[below(commands.size())]);
+    run_command(session, commands[below(commands.size())]);
   } catch (const InputError&) {
     // Such as a drop on a rock. It must leave no trace in the saved scenario.
   }
@@ -295,7 +295,7 @@ TEST(Commands, MalformedOnesAreRefusedAndChangeNothing) {
            R"({"do": "add", "species": 0, "positions": [[1]]})",
            R"({"do": "add", "species": 0, "positions": [[500, 1]]})", R"({"do": "remove", "ids": [0.5]})",
            R"({"do": "open", "name": "scenarios/pond.toml"})", std::string(100'000, '[')}) {
-    EXPECT_THROW(obey(session, command), InputError) << command.substr(0, 80);
+    EXPECT_THROW(run_command(session, command), InputError) << command.substr(0, 80);
   }
   EXPECT_EQ(session.status().serial, serial);
 }

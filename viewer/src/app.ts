@@ -11,7 +11,7 @@ import { Tabs } from "./panels/tabs";
 import { Tools } from "./panels/tools";
 import { Transport } from "./panels/transport";
 import type { Command, Frame, Theme, World } from "./protocol";
-import { type Audience, Refusal, type Source } from "./sources/source";
+import { type FrameSink, Refusal, type Source } from "./sources/source";
 import { listenForGestures } from "./stage/gestures";
 import { Stage } from "./stage/stage";
 import type { Panel, Studio } from "./studio";
@@ -19,7 +19,7 @@ import type { Panel, Studio } from "./studio";
 const tickMilliseconds = 150;
 
 /** Lays out the page, and passes frames from the source to the stage and the panels. */
-export class App implements Studio, Audience {
+export class App implements Studio, FrameSink {
   readonly stage = new Stage();
   theme: Theme = matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark";
   colouring = "species";

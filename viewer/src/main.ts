@@ -2,7 +2,7 @@ import { App } from "./app";
 import { element } from "./dom";
 import type { World } from "./protocol";
 import { Live } from "./sources/live";
-import { embeddedReel, Player, servedReel } from "./sources/player";
+import { embeddedFrames, Player, servedFrames } from "./sources/player";
 import { ownToken, requestJson, type Source } from "./sources/source";
 import "./style/base.css";
 import "./style/stage.css";
@@ -38,11 +38,11 @@ function returnFocusAfterClicks(stage: HTMLElement): void {
 async function connect(): Promise<{ source: Source; world: World }> {
   const replay = document.getElementById("replay")?.textContent;
   if (replay) {
-    const reel = await embeddedReel(replay);
-    return { source: new Player(reel), world: reel.world };
+    const stored = await embeddedFrames(replay);
+    return { source: new Player(stored), world: stored.world };
   }
   const world = await requestJson<World>("world");
-  return { source: world.live ? new Live(ownToken()) : new Player(await servedReel(world)), world };
+  return { source: world.live ? new Live(ownToken()) : new Player(await servedFrames(world)), world };
 }
 
 async function main(): Promise<void> {

@@ -12,11 +12,28 @@ export interface Look {
   edge: string;
   rock: string;
   ink: string;
+  /** The opacity at the centre of an agent's glow. */
+  glow: number;
   /** Stops for headings, round the circle from +x; and for numbers, from least to most. */
   wheel: string[];
   ramp: string[];
   /** For things that only need to be told apart. */
   palette: string[];
+}
+
+/** The numbers by which all agents are drawn, which src/render/style.h explains. The shaders use the rest by name. */
+export interface Marks extends Record<string, number> {
+  markerShare: number;
+  largestMarker: number;
+}
+
+/** How one species is drawn in one frame. See src/render/style.h. */
+export interface SpeciesStyle {
+  markerScale: number;
+  smallestMarker: number;
+  glowRadius: number;
+  restingBodyOpacity: number;
+  layer: number;
 }
 
 export interface Obstacle {
@@ -70,6 +87,7 @@ export interface World {
   fields: string[];
   colouring: string;
   looks: Record<Theme, Look>;
+  marks: Marks;
   /** The steps a second at which the model is easy to follow. */
   pace: number;
   /** The length of a trail, in steps. */
@@ -184,13 +202,16 @@ export interface Frame extends FrameHeader {
   positions: Float32Array;
   sizes: Float32Array;
   values: Float32Array;
-  /** 0 in a species without states, otherwise the state's place plus 1. */
+  /** 0 in a species without states, otherwise the state's index plus 1. */
   states: Uint16Array;
   /** Unit vectors times 127, or zero at rest. */
   headings: Int8Array;
+  styles: SpeciesStyle[];
+  /** With a field, its values at the ends of the colour ramp. Unless it `varies`, all agents get the middle. */
+  range?: { least: number; most: number; varies: boolean };
 }
 
-/** Reads the frame that starts at `start`, without copying, and gives the place where the next one would start. */
+/** Reads the frame that starts at `start`, without copying, and gives the offset at which the next one would start. */
 export function decodeFrame(buffer: ArrayBuffer, start = 0): { frame: Frame; end: number } {
   const headerLength = new DataView(buffer).getUint32(start, true);
   const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, start + 4, headerLength))) as FrameHeader;
@@ -204,6 +225,14 @@ export function decodeFrame(buffer: ArrayBuffer, start = 0): { frame: Frame; end
     end += Math.ceil(view.byteLength / 4) * 4;
     return view;
   }
+  function style(): SpeciesStyle {
+    const [markerScale, smallestMarker, glowRadius, restingBodyOpacity, layer] = column(Float32Array, 5);
+    return { markerScale, smallestMarker, glowRadius, restingBodyOpacity, layer };
+  }
+  function range(): Frame["range"] {
+    const [least, most, varies] = column(Float32Array, 3);
+    return { least, most, varies: varies !== 0 };
+  }
   const lowIds = column(Uint32Array, count);
   const highIds = column(Int32Array, header.hasHighIds ? count : 0);
   const frame = {
@@ -216,6 +245,8 @@ export function decodeFrame(buffer: ArrayBuffer, start = 0): { frame: Frame; end
     values: column(Float32Array, header.field ? count : 0),
     states: column(Uint16Array, header.hasStates ? count : 0),
     headings: column(Int8Array, count * header.dimensions),
+    styles: header.counts.map(style),
+    range: header.field ? range() : undefined,
   };
   return { frame, end };
 }

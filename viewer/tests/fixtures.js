@@ -80,11 +80,16 @@ export async function stepShown(page) {
   return Number(/step (\d+)/.exec(await page.getByRole("timer").textContent())[1]);
 }
 
-/** The places of the stage's pixels for which `matches(red, green, blue)` holds, with the controls hidden. */
-export async function pixels(page, matches) {
+/** A screenshot of the stage, with the controls hidden. */
+export async function stagePicture(page) {
   const clip = await page.locator(".stage").boundingBox();
   const style = "main > :not(.stage) { visibility: hidden } .stage { outline: 0 }";
-  const { data, width } = PNG.sync.read(await page.screenshot({ clip, style }));
+  return PNG.sync.read(await page.screenshot({ clip, style }));
+}
+
+/** The positions of the stage's pixels for which `matches(red, green, blue)` holds. */
+export async function pixels(page, matches) {
+  const { data, width } = await stagePicture(page);
   const found = [];
   for (let at = 0; at < data.length; at += 4) {
     if (matches(data[at], data[at + 1], data[at + 2]))

@@ -44,10 +44,10 @@ export class EventList {
   private moveFocus(event: KeyboardEvent): void {
     const lines = [...this.root.querySelectorAll("button")];
     const at = lines.indexOf(event.target as HTMLButtonElement);
-    const places: Record<string, number> = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: lines.length - 1 };
-    if (!(event.key in places)) return;
+    const targets: Record<string, number> = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: lines.length - 1 };
+    if (!(event.key in targets)) return;
     event.preventDefault();
-    lines[places[event.key]]?.focus();
+    lines[targets[event.key]]?.focus();
   }
 }
 

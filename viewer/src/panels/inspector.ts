@@ -49,31 +49,31 @@ export class Inspector implements Panel {
   }
 
   private chooseNext(): void {
-    const { crowd, selected = -Infinity } = this.studio.stage;
-    if (!crowd?.frame.count) return;
-    const { ids } = crowd.frame;
+    const { current, selected = -Infinity } = this.studio.stage;
+    if (!current?.frame.count) return;
+    const { ids } = current.frame;
     const later = ids.filter((id) => id > selected);
     this.studio.select([...(later.length ? later : ids)].reduce((a, b) => Math.min(a, b)));
   }
 
   tick(frame: Frame): void {
     const { stage, world, theme } = this.studio;
-    const { selected, crowd } = stage;
+    const { selected, current } = stage;
     const inspection = frame.status?.inspection?.id === selected ? frame.status?.inspection : undefined;
     const fault = frame.status?.inspectionFault;
     this.follow.setAttribute("aria-pressed", String(stage.following));
     if (!this.isNewMoment([selected, frame.step, frame.status?.serial, inspection?.id, fault, theme])) return;
     if (this.isNewAgent(inspection?.id) || !this.events.inUse) this.events.show(inspection?.events ?? []);
     this.eventsSection.hidden = !inspection?.events.length;
-    const index = selected === undefined || !crowd ? -1 : crowd.indexOf(selected);
+    const index = selected === undefined || !current ? -1 : current.indexOf(selected);
     if (index < 0) {
       this.name.textContent = selected === undefined ? "Why did it turn?" : `Agent ${selected}`;
       const hint = selected === undefined ? "Click an agent to see what it senses and wants." : "It is no longer here.";
       return this.body.replaceChildren(element("section", { class: "quiet" }, hint));
     }
-    const species = world.species[crowd!.speciesOf(index)];
+    const species = world.species[current!.speciesOf(index)];
     this.name.replaceChildren(swatch(species.color[theme]), `${species.name} ${selected}`);
-    const position = crowd!.position(index).toArray().slice(0, world.dimensions);
+    const position = current!.position(index).toArray().slice(0, world.dimensions);
     const state = frame.hasStates ? frame.states[index] - 1 : -1;
     this.body.replaceChildren(
       element("section", {}, row("position", brief(position)), inspection && row("speed", brief(inspection.speed))),

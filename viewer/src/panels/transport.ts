@@ -66,8 +66,8 @@ export class Transport implements Panel {
       this.play.replaceChildren(icon(playing ? "pause" : "play"));
       this.play.setAttribute("aria-label", playing ? "Pause" : "Play");
       this.play.title = `${playing ? "Pause" : "Play"} (Space)`;
-      const place = rates.findIndex((each) => each >= (rate || Infinity));
-      this.speed.valueAsNumber = place < 0 ? rates.length - 1 : place;
+      const index = rates.findIndex((each) => each >= (rate || Infinity));
+      this.speed.valueAsNumber = index < 0 ? rates.length - 1 : index;
       this.measured = { step, at: performance.now(), rate };
     }
     const elapsed = (performance.now() - this.measured.at) / 1000;

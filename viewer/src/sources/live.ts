@@ -1,5 +1,5 @@
 import { type Command, decodeFrame, type LogEntry, type Series, type Status, type World } from "../protocol";
-import { type Audience, nextPaint, outageReason, request, requestBlob, requestJson, type Source } from "./source";
+import { type FrameSink, nextPaint, outageReason, request, requestBlob, requestJson, type Source } from "./source";
 
 const nothingNew = 204;
 
@@ -22,23 +22,23 @@ export class Live implements Source {
     return this.status?.rate ?? 0;
   }
 
-  async start(audience: Audience): Promise<void> {
+  async start(sink: FrameSink): Promise<void> {
     for (;;) {
       try {
-        await this.fetchFrame(audience);
+        await this.fetchFrame(sink);
       } catch (error) {
         this.status = undefined;
-        audience.showOutage(outageReason(error));
+        sink.showOutage(outageReason(error));
         await new Promise((resolve) => setTimeout(resolve, 1000));
       }
       await nextPaint();
     }
   }
 
-  private async fetchFrame(audience: Audience): Promise<void> {
-    const query = new URLSearchParams({ field: audience.field });
+  private async fetchFrame(sink: FrameSink): Promise<void> {
+    const query = new URLSearchParams({ field: sink.field });
     if (this.status && !this.stale) query.set("after", String(this.status.serial));
-    if (audience.selected !== undefined) query.set("inspect", String(audience.selected));
+    if (sink.selected !== undefined) query.set("inspect", String(sink.selected));
     this.stale = false;
     const response = await request(`frame?${query}`);
     if (response.status === nothingNew) return;
@@ -48,11 +48,11 @@ export class Live implements Source {
     if (status.edition !== last?.edition) {
       const world = await requestJson<World & { edition: number }>("world");
       if (world.edition !== status.edition) return;
-      audience.showWorld(world);
+      sink.showWorld(world);
     }
-    if (!last) audience.showOutage("");
+    if (!last) sink.showOutage("");
     this.status = status;
-    audience.showFrame(frame, status.run !== last?.run);
+    sink.showFrame(frame, status.run !== last?.run);
   }
 
   refresh(): void {

@@ -1,8 +1,8 @@
 import { type Command, decodeFrame, type Frame, type LogEntry, type Series, type World } from "../protocol";
-import { type Audience, nextPaint, outageReason, request, requestBlob, requestJson, type Source } from "./source";
+import { type FrameSink, nextPaint, outageReason, request, requestBlob, requestJson, type Source } from "./source";
 
 /** Frames that were made beforehand. */
-interface Reel {
+interface StoredFrames {
   world: World;
   series: Series;
   events: LogEntry[];
@@ -11,7 +11,7 @@ interface Reel {
 }
 
 /** The frames inside a replay: base 64 of zlib of the frames end to end. */
-export async function embeddedReel(json: string): Promise<Reel> {
+export async function embeddedFrames(json: string): Promise<StoredFrames> {
   const data = JSON.parse(json) as { world: World; series: Series; events: LogEntry[]; csv: string; frames: string };
   const packed = new Blob([Uint8Array.from(atob(data.frames), (character) => character.charCodeAt(0))]);
   const buffer = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
@@ -28,7 +28,7 @@ export async function embeddedReel(json: string): Promise<Reel> {
   };
 }
 
-export async function servedReel(world: World): Promise<Reel> {
+export async function servedFrames(world: World): Promise<StoredFrames> {
   return {
     world,
     series: await requestJson("series"),
@@ -46,46 +46,46 @@ export class Player implements Source {
   playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
   rate: number;
   /** In frames, with a fraction. */
-  private place = 0;
+  private cursor = 0;
   private shown = -1;
   private stale = false;
   private jumped = true;
   private readonly steps: number[];
 
-  constructor(private readonly reel: Reel) {
-    this.steps = reel.world.steps!;
-    this.rate = reel.world.pace;
+  constructor(private readonly stored: StoredFrames) {
+    this.steps = stored.world.steps!;
+    this.rate = stored.world.pace;
   }
 
-  async start(audience: Audience): Promise<void> {
-    audience.showWorld(this.reel.world);
+  async start(sink: FrameSink): Promise<void> {
+    sink.showWorld(this.stored.world);
     const last = this.steps.length - 1;
     const stepsPerFrame = (this.steps[last] - this.steps[0]) / last || 1;
     for (let before = await nextPaint(); ;) {
       try {
-        await this.show(audience, Math.floor(this.place));
+        await this.show(sink, Math.floor(this.cursor));
       } catch (error) {
         this.playing = false;
-        audience.showOutage(outageReason(error));
+        sink.showOutage(outageReason(error));
       }
       const now = await nextPaint();
       if (this.playing) {
-        this.place += this.rate ? (Math.min(now - before, 250) / 1000) * (this.rate / stepsPerFrame) : 1;
-        if (this.place >= last) [this.place, this.playing, this.stale] = [last, false, true];
+        this.cursor += this.rate ? (Math.min(now - before, 250) / 1000) * (this.rate / stepsPerFrame) : 1;
+        if (this.cursor >= last) [this.cursor, this.playing, this.stale] = [last, false, true];
       }
       before = now;
     }
   }
 
-  private async show(audience: Audience, index: number): Promise<void> {
+  private async show(sink: FrameSink, index: number): Promise<void> {
     if (index === this.shown && !this.stale) return;
     const jumped = this.jumped;
     [this.shown, this.stale, this.jumped] = [index, false, false];
-    const frame = await this.reel.frame(index);
+    const frame = await this.stored.frame(index);
     // After a jump the frames just before it are shown first, unseen, to give the agents their trails.
     const leadIn = jumped ? Math.min(index, framesInLeadIn, Math.floor(agentsInLeadIn / (frame.count + 1))) : 0;
-    const earlier = Array.from({ length: leadIn }, (_, each) => this.reel.frame(index - leadIn + each));
-    [...(await Promise.all(earlier)), frame].forEach((each, at) => audience.showFrame(each, jumped && at === 0));
+    const earlier = Array.from({ length: leadIn }, (_, each) => this.stored.frame(index - leadIn + each));
+    [...(await Promise.all(earlier)), frame].forEach((each, at) => sink.showFrame(each, jumped && at === 0));
   }
 
   refresh(): void {
@@ -93,28 +93,28 @@ export class Player implements Source {
   }
 
   seek(index: number): void {
-    [this.place, this.jumped, this.stale] = [index, true, true];
+    [this.cursor, this.jumped, this.stale] = [index, true, true];
   }
 
   command(command: Command): Promise<number[]> {
     const last = this.steps.length - 1;
     if (command.do === "reset" || (command.do === "play" && this.shown === last)) this.seek(0);
     if (command.do === "play" || command.do === "pause" || command.do === "step") this.playing = command.do === "play";
-    if (command.do === "step") this.place = Math.min(last, Math.floor(this.place) + 1);
+    if (command.do === "step") this.cursor = Math.min(last, Math.floor(this.cursor) + 1);
     if (command.do === "rate") this.rate = command.rate;
     this.stale = true;
     return Promise.resolve([]);
   }
 
   series(): Promise<Series> {
-    return Promise.resolve(this.reel.series);
+    return Promise.resolve(this.stored.series);
   }
   events(kinds: string[], most: number): Promise<LogEntry[]> {
     const now = this.steps[this.shown];
-    const past = this.reel.events.filter((event) => event.step <= now && kinds.includes(event.kind));
+    const past = this.stored.events.filter((event) => event.step <= now && kinds.includes(event.kind));
     return Promise.resolve(past.slice(-most));
   }
   measuresCsv(): Promise<Blob> {
-    return this.reel.measuresCsv();
+    return this.stored.measuresCsv();
   }
 }

@@ -13,7 +13,7 @@ export function outageReason(error: unknown): string {
 }
 
 /** The side of the page that a source feeds. */
-export interface Audience {
+export interface FrameSink {
   /** The field wanted for colouring, or empty; and the agent to explain. */
   readonly field: string;
   readonly selected: number | undefined;
@@ -30,8 +30,8 @@ export interface Source {
   readonly canStir: boolean;
   readonly playing: boolean;
   readonly rate: number;
-  start(audience: Audience): Promise<void>;
-  /** Shows the present frame again, after the audience's wishes have changed. */
+  start(sink: FrameSink): Promise<void>;
+  /** Shows the present frame again, after the sink's field or selection has changed. */
   refresh(): void;
   /** Throws a `Refusal`. Gives the ids of any agents that it made. */
   command(command: Command): Promise<number[]>;

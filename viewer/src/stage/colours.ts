@@ -10,23 +10,13 @@ export interface Colours {
 const pack = (color: string): number => parseInt(color.slice(1), 16);
 
 function gradient(stops: string[]): number[] {
-  return Array.from({ length: 256 }, (_, place) => {
-    const along = (place / 256) * (stops.length - 1);
+  return Array.from({ length: 256 }, (_, index) => {
+    const along = (index / 256) * (stops.length - 1);
     const [from, to] = [pack(stops[Math.floor(along)]), pack(stops[Math.floor(along) + 1])];
     const channel = (shift: number): number =>
       Math.round(((from >> shift) & 255) * (1 - (along % 1)) + ((to >> shift) & 255) * (along % 1)) << shift;
     return channel(16) | channel(8) | channel(0);
   });
-}
-
-function finiteRange(values: Float32Array): [number, number] {
-  let [least, most] = [Infinity, -Infinity];
-  for (const value of values) {
-    if (!Number.isFinite(value)) continue;
-    least = Math.min(least, value);
-    most = Math.max(most, value);
-  }
-  return least <= most ? [least, most] : [0, 0];
 }
 
 export function colour(frame: Frame, world: World, theme: Theme, colouring: string): Colours {
@@ -49,13 +39,12 @@ export function colour(frame: Frame, world: World, theme: Theme, colouring: stri
       if (x || y) packed[at] = wheel[Math.round((Math.atan2(y, x) / Math.PI) * 128) & 255];
     }
   }
-  if (frame.field !== colouring) return { packed };
+  if (frame.field !== colouring || !frame.range) return { packed };
 
   const ramp = gradient(look.ramp);
   const lacking = pack(look.edge);
-  const [least, most] = finiteRange(frame.values);
-  // Rounding noise in a constant field would otherwise be spread over the whole ramp.
-  const spread = most - least > 1e-5 * Math.abs(most) ? most - least : 0;
+  const { least, most, varies } = frame.range;
+  const spread = varies ? most - least : 0;
   for (let at = 0; at < frame.count; at++) {
     const value = frame.values[at];
     packed[at] = Number.isFinite(value) ? ramp[spread ? Math.round(((value - least) / spread) * 255) : 128] : lacking;

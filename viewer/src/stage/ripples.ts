@@ -1,5 +1,5 @@
 import type { Vector3 } from "three";
-import type { Crowd } from "./crowd";
+import type { MatchedFrame } from "./matched-frame";
 import type { Pen } from "./pen";
 
 const mostAtOnce = 60;
@@ -16,7 +16,7 @@ export class Ripples {
     this.rings = [];
   }
 
-  add(before: Crowd, colours: Float32Array, after: Crowd): void {
+  add(before: MatchedFrame, colours: Float32Array, after: MatchedFrame): void {
     if (!before.matched || !after.matched) return;
     const { ids, step } = before.frame;
     ids.forEach((id, index) => {

@@ -2,9 +2,10 @@ import { MathUtils, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import { changes, element } from "../dom";
 import type { Frame, Look, Theme, World } from "../protocol";
 import { Agents } from "./agents";
+import type { ShaderInputs } from "./batch";
 import { Camera } from "./camera";
 import { colour, type Colours } from "./colours";
-import { Crowd } from "./crowd";
+import { MatchedFrame } from "./matched-frame";
 import { drawExplanation } from "./explanation";
 import { Pen } from "./pen";
 import { Ripples } from "./ripples";
@@ -12,6 +13,8 @@ import { drawScaleBar, drawScenery } from "./scenery";
 import { Trails } from "./trails";
 
 const usualFontSize = 14;
+/** The radius at which a dart covers about one pixel. A smaller one would flicker. */
+const onePixelDart = 0.9;
 
 /** The picture of the world: scenery, then agents and trails in WebGL, then marks for the chosen agent. */
 export class Stage {
@@ -22,14 +25,14 @@ export class Stage {
   showsTrails = true;
   /** The ring that shows a tool's reach, in pixels. */
   brush: { x: number; y: number; radius: number } | undefined;
-  crowd: Crowd | undefined;
+  current: MatchedFrame | undefined;
   colours: Colours = { packed: new Float32Array() };
 
   private world!: World;
   private theme: Theme = "dark";
   private colouring = "";
   private readonly ground = new Pen(this.camera);
-  private readonly marks = new Pen(this.camera);
+  private readonly overlay = new Pen(this.camera);
   private readonly renderer = new WebGLRenderer({ alpha: true, depth: false });
   private readonly scene = new Scene();
   private readonly uniforms = {
@@ -40,10 +43,11 @@ export class Stage {
     marker: { value: 1 },
     glow: { value: 0 },
   };
-  private readonly agents = new Agents(this.uniforms);
-  private readonly trails = new Trails(this.uniforms);
+  private readonly shaderInputs: ShaderInputs = { uniforms: this.uniforms, defines: {} };
+  private readonly agents = new Agents(this.shaderInputs);
+  private readonly trails = new Trails(this.shaderInputs);
   private readonly ripples = new Ripples();
-  private readonly isNewPlace = changes();
+  private readonly isNewWorld = changes();
   private readonly isNewView = changes();
   private glide = { start: 0, length: 0 };
   private lastPaint = 0;
@@ -57,7 +61,7 @@ export class Stage {
     this.scene.add(this.trails.group, this.agents.mesh);
     this.renderer.sortObjects = false;
     const label = "The world. Arrow keys move the view, plus and minus zoom, N chooses the next agent.";
-    const layers = [this.ground.canvas, this.renderer.domElement, this.marks.canvas];
+    const layers = [this.ground.canvas, this.renderer.domElement, this.overlay.canvas];
     this.root = element("div", { class: "stage", tabindex: 0, role: "application", "aria-label": label }, ...layers);
     new ResizeObserver(() => this.resize()).observe(this.root);
   }
@@ -68,13 +72,14 @@ export class Stage {
 
   setWorld(world: World): void {
     this.world = world;
+    for (const [name, value] of Object.entries(world.marks)) this.shaderInputs.defines[name] = `float(${value})`;
     this.camera.solid = world.dimensions === 3;
-    if (this.isNewPlace([world.name, world.dimensions, world.geometry.size])) this.fit(true);
+    if (this.isNewWorld([world.name, world.dimensions, world.geometry.size])) this.fit(true);
   }
 
   /** A new world may have other species, so the last frame must not be painted with it. */
   forget(): void {
-    this.crowd = undefined;
+    this.current = undefined;
     this.trails.clear();
     this.ripples.clear();
     this.snap = true;
@@ -87,14 +92,14 @@ export class Stage {
   }
 
   setFrame(frame: Frame, theme: Theme, colouring: string): void {
-    const before = this.crowd;
-    const crowd = (this.crowd = new Crowd(frame, this.world, before));
-    if (before && crowd.gap > 0) this.ripples.add(before, this.colours.packed, crowd);
+    const before = this.current;
+    const current = (this.current = new MatchedFrame(frame, this.world, before));
+    if (before && current.gap > 0) this.ripples.add(before, this.colours.packed, current);
     this.colours = colour(frame, this.world, theme, colouring);
     if (theme !== this.theme || colouring !== this.colouring || !this.showsTrails) this.trails.clear();
     [this.theme, this.colouring] = [theme, colouring];
-    if (crowd.gap > 0) {
-      if (this.showsTrails) this.trails.extend(crowd, this.colours.packed, this.world.trail);
+    if (current.gap > 0) {
+      if (this.showsTrails) this.trails.extend(current, this.colours.packed, this.world.trail);
       const now = performance.now();
       const interval = now - this.glide.start;
       this.glide = { start: now, length: interval > 600 ? 120 : interval };
@@ -111,7 +116,7 @@ export class Stage {
 
   /** Follows the chosen agent, from near enough to see its senses. */
   follow(): void {
-    const radii = this.crowd?.frame.status?.inspection?.senses.map(({ radius }) => radius ?? 0) ?? [];
+    const radii = this.current?.frame.status?.inspection?.senses.map(({ radius }) => radius ?? 0) ?? [];
     const widest = Math.max(0, ...radii) * this.camera.scale;
     this.closeUp = widest > 0 ? (0.24 * this.camera.height) / widest : 1;
     [this.following, this.camera.fitting] = [true, false];
@@ -129,24 +134,24 @@ export class Stage {
 
   /** The agents drawn within `reach` pixels of a pixel, nearest first. */
   agentsNear(x: number, y: number, reach: number): { id: number; species: number; position: Vector3 }[] {
-    const crowd = this.crowd;
-    if (!crowd) return [];
-    const { count, ids, sizes } = crowd.frame;
+    const current = this.current;
+    if (!current) return [];
+    const { count, ids, sizes } = current.frame;
     const found: { index: number; gap: number }[] = [];
     const [lag, point] = [this.lag(), new Vector3()];
     for (let index = 0; index < count; index++) {
-      const spot = this.camera.project(crowd.position(index, lag, point));
+      const spot = this.camera.project(current.position(index, lag, point));
       const gap = Math.hypot(spot.x - x, spot.y - y);
       if (spot.scale && gap <= reach + (sizes[index] ?? 0) * spot.scale) found.push({ index, gap });
     }
     return found
       .sort((a, b) => a.gap - b.gap)
-      .map(({ index }) => ({ id: ids[index], species: crowd.speciesOf(index), position: crowd.position(index) }));
+      .map(({ index }) => ({ id: ids[index], species: current.speciesOf(index), position: current.position(index) }));
   }
 
   /** Where the chosen agent is drawn, if it is in view. */
   chosenSpot(): { x: number; y: number } | undefined {
-    const chosen = this.crowd && this.locate(this.selected, this.lag());
+    const chosen = this.current && this.locate(this.selected, this.lag());
     if (!chosen) return undefined;
     const { x, y, scale } = this.camera.project(chosen);
     return scale && x >= 0 && x <= this.camera.width && y >= 0 && y <= this.camera.height ? { x, y } : undefined;
@@ -176,12 +181,12 @@ export class Stage {
 
   private lag(): number {
     const { start, length } = this.glide;
-    return this.crowd?.gap && length ? Math.max(0, 1 - (performance.now() - start) / length) : 0;
+    return this.current?.gap && length ? Math.max(0, 1 - (performance.now() - start) / length) : 0;
   }
 
   private locate(id: number | undefined, lag: number): Vector3 | undefined {
-    const index = id === undefined ? -1 : this.crowd!.indexOf(id);
-    return index < 0 ? undefined : this.crowd!.position(index, lag);
+    const index = id === undefined ? -1 : this.current!.indexOf(id);
+    return index < 0 ? undefined : this.current!.position(index, lag);
   }
 
   /** Says whether the camera is still on its way. */
@@ -204,23 +209,24 @@ export class Stage {
   }
 
   private paint(): void {
-    const { crowd, camera, uniforms } = this;
-    if (!crowd) return;
-    const { frame } = crowd;
-    const { geometry } = this.world;
+    const { current, camera, uniforms } = this;
+    if (!current) return;
+    const { frame } = current;
+    const { geometry, marks } = this.world;
     const lag = this.lag();
     const chosen = this.locate(this.selected, lag);
     const cameraMoves = this.moveCamera(frame, chosen);
 
     const extent = geometry.bounded ? geometry.size : frame.high.map((high, axis) => high - frame.low[axis]);
     const side = Math.sqrt(extent[0] * extent[1]) || geometry.size[0];
-    uniforms.marker.value = MathUtils.clamp((0.17 * side * camera.scale) / Math.sqrt(frame.count), 0.9, 6.5);
+    const spacing = (side * camera.scale) / Math.sqrt(frame.count);
+    uniforms.marker.value = MathUtils.clamp(marks.markerShare * spacing, onePixelDart, marks.largestMarker);
     uniforms.scale.value = camera.scale;
     uniforms.eyeDistance.value = camera.distance;
     uniforms.depthRange.value = camera.solid ? Math.hypot(...extent) / 3 || 1 : 0;
-    uniforms.glow.value = this.theme === "dark" ? 0.55 : 0.3;
-    this.agents.place(crowd, this.colours.packed, lag);
-    this.trails.setNow(frame.step - lag * crowd.gap);
+    uniforms.glow.value = this.look.glow;
+    this.agents.update(current, this.colours.packed, lag);
+    this.trails.setNow(frame.step - lag * current.gap);
     this.renderer.render(this.scene, camera.three);
 
     const view = [camera.three.matrixWorld.elements, camera.scale, camera.width, camera.height, devicePixelRatio];
@@ -229,23 +235,23 @@ export class Stage {
       drawScenery(this.ground, geometry, this.look);
       drawScaleBar(this.ground, this.look);
     }
-    this.paintMarks(frame, chosen, lag);
-    if (cameraMoves || (lag > 0 && crowd.matched)) this.invalidate();
+    this.paintOverlay(frame, chosen, lag);
+    if (cameraMoves || (lag > 0 && current.matched)) this.invalidate();
   }
 
-  private paintMarks(frame: Frame, chosen: Vector3 | undefined, lag: number): void {
-    const { marks, look, brush } = this;
-    if (this.marked || chosen || brush || this.ripples.any) marks.clear();
+  private paintOverlay(frame: Frame, chosen: Vector3 | undefined, lag: number): void {
+    const { overlay, look, brush } = this;
+    if (this.marked || chosen || brush || this.ripples.any) overlay.clear();
     this.marked = Boolean(chosen ?? brush) || this.ripples.any;
-    this.ripples.draw(marks, frame.step - lag * this.crowd!.gap, 0.8 * this.world.pace, this.uniforms.marker.value);
-    if (brush) marks.ring(brush.x, brush.y, brush.radius).stroke(look.ink, 1.25, 0.7, [4, 4]);
+    this.ripples.draw(overlay, frame.step - lag * this.current!.gap, 0.8 * this.world.pace, this.uniforms.marker.value);
+    if (brush) overlay.ring(brush.x, brush.y, brush.radius).stroke(look.ink, 1.25, 0.7, [4, 4]);
     if (!chosen) return;
     const inspection = frame.status?.inspection;
     if (inspection && inspection.id === this.selected) {
-      drawExplanation(marks, inspection, chosen, (id) => this.locate(id, lag), this.world.geometry, look);
+      drawExplanation(overlay, inspection, chosen, (id) => this.locate(id, lag), this.world.geometry, look);
     }
     const { x, y, scale } = this.camera.project(chosen);
-    const size = frame.sizes[this.crowd!.indexOf(this.selected!)] ?? 0;
-    if (scale) marks.ring(x, y, Math.max(11, 1.6 * size * scale)).stroke(look.ink, 2);
+    const size = frame.sizes[this.current!.indexOf(this.selected!)] ?? 0;
+    if (scale) overlay.ring(x, y, Math.max(11, 1.6 * size * scale)).stroke(look.ink, 2);
   }
 }

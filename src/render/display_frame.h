@@ -10,7 +10,7 @@
 namespace covey::detail {
 
 /// All agents at one moment, species after species, as exactly as a picture needs them.
-struct Snapshot {
+struct DisplayFrame {
   std::int64_t step = 0;
   double time = 0;
   int dimensions = 2;
@@ -24,7 +24,7 @@ struct Snapshot {
   /// `dimensions` numbers for each agent. A heading is a unit vector times 127, or zero at rest.
   std::vector<float> positions;
   std::vector<std::int8_t> headings;
-  /// Empty where all are zero. A state is its place plus 1, or 0 in a species without states.
+  /// Empty where all are zero. A state is its index plus 1, or 0 in a species without states.
   std::vector<float> sizes;
   std::vector<std::uint16_t> states;
   /// The field to colour by, if any: a vector's length, and NaN for a species that lacks it.
@@ -40,8 +40,9 @@ struct Snapshot {
 /// A few predators or leaders among many would be lost, so they are kept in view, drawn larger, and glow.
 inline bool is_rare(std::size_t members, std::size_t all) { return members <= 20 && members * 10 <= all; }
 
-/// The raw numbers for a snapshot. Copying them is all that the engine must wait for; `pack` can be done beside it.
-struct Columns {
+/// The numbers for a `DisplayFrame`, as the engine gives them. Copying them is all that the engine must wait for;
+/// `pack` can be done beside it.
+struct RawFrame {
   std::int64_t step = 0;
   double time = 0;
   int dimensions = 2;
@@ -53,9 +54,9 @@ struct Columns {
 
   /// Reuses the memory of the last copy. `wanted_field` is empty, or one of `Scene::fields`.
   void copy(const Simulation& simulation, const std::string& wanted_field, Order order);
-  void pack(Snapshot& out) const;
+  void pack(DisplayFrame& out) const;
 };
 
-Snapshot take_snapshot(const Simulation& simulation, const std::string& field = {});
+DisplayFrame capture_frame(const Simulation& simulation, const std::string& field = {});
 
 }  // namespace covey::detail

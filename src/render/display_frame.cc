@@ -1,4 +1,4 @@
-#include "render/snapshot.h"
+#include "render/display_frame.h"
 
 #include <algorithm>
 #include <cmath>
@@ -32,32 +32,32 @@ bool has_field(const SpeciesInfo& species, const std::string& field) {
 
 /// Leaves out the outermost hundredth of a sample on each side, so that one stray does not shrink the flock to a dot.
 /// A rare agent is taken in while it is near.
-void find_bounds(Snapshot& snapshot) {
+void find_bounds(DisplayFrame& frame) {
   constexpr std::size_t sample_size = 2000;
-  snapshot.low = snapshot.high = {};
-  if (snapshot.count() == 0) return;
+  frame.low = frame.high = {};
+  if (frame.count() == 0) return;
   std::vector<double> sample;
-  for (int axis = 0; axis < snapshot.dimensions; ++axis) {
+  for (int axis = 0; axis < frame.dimensions; ++axis) {
     sample.clear();
-    for (std::size_t agent = 0; agent < snapshot.count(); agent += snapshot.count() / sample_size + 1) {
-      sample.push_back(snapshot.position(agent)[axis]);
+    for (std::size_t agent = 0; agent < frame.count(); agent += frame.count() / sample_size + 1) {
+      sample.push_back(frame.position(agent)[axis]);
     }
     const auto strays = static_cast<std::ptrdiff_t>(sample.size() / 100);
     std::nth_element(sample.begin(), sample.begin() + strays, sample.end());
-    snapshot.low[axis] = sample[strays];
+    frame.low[axis] = sample[strays];
     std::nth_element(sample.begin(), sample.end() - 1 - strays, sample.end());
-    snapshot.high[axis] = *(sample.end() - 1 - strays);
+    frame.high[axis] = *(sample.end() - 1 - strays);
   }
 
-  const Vec centre = (snapshot.low + snapshot.high) / 2;
-  const double near = 1.5 * length(snapshot.high - snapshot.low);
+  const Vec centre = (frame.low + frame.high) / 2;
+  const double near = 1.5 * length(frame.high - frame.low);
   std::size_t first = 0;
-  for (const std::size_t members : snapshot.counts) {
-    for (std::size_t agent = first; is_rare(members, snapshot.count()) && agent < first + members; ++agent) {
-      const Vec position = snapshot.position(agent);
-      for (int axis = 0; axis < snapshot.dimensions && length(position - centre) < near; ++axis) {
-        snapshot.low[axis] = std::min(snapshot.low[axis], position[axis]);
-        snapshot.high[axis] = std::max(snapshot.high[axis], position[axis]);
+  for (const std::size_t members : frame.counts) {
+    for (std::size_t agent = first; is_rare(members, frame.count()) && agent < first + members; ++agent) {
+      const Vec position = frame.position(agent);
+      for (int axis = 0; axis < frame.dimensions && length(position - centre) < near; ++axis) {
+        frame.low[axis] = std::min(frame.low[axis], position[axis]);
+        frame.high[axis] = std::max(frame.high[axis], position[axis]);
       }
     }
     first += members;
@@ -66,11 +66,11 @@ void find_bounds(Snapshot& snapshot) {
 
 }  // namespace
 
-Id Snapshot::id(std::size_t agent) const { return (high_ids.empty() ? 0 : Id{high_ids[agent]} << 32) | ids[agent]; }
-Vec Snapshot::position(std::size_t agent) const { return vector_at(positions, agent, dimensions); }
-Vec Snapshot::heading(std::size_t agent) const { return vector_at(headings, agent, dimensions) / heading_scale; }
+Id DisplayFrame::id(std::size_t agent) const { return (high_ids.empty() ? 0 : Id{high_ids[agent]} << 32) | ids[agent]; }
+Vec DisplayFrame::position(std::size_t agent) const { return vector_at(positions, agent, dimensions); }
+Vec DisplayFrame::heading(std::size_t agent) const { return vector_at(headings, agent, dimensions) / heading_scale; }
 
-void Columns::copy(const Simulation& simulation, const std::string& wanted_field, Order order) {
+void RawFrame::copy(const Simulation& simulation, const std::string& wanted_field, Order order) {
   const auto& species = simulation.scenario().species();
   step = simulation.steps_done();
   time = simulation.time();
@@ -102,7 +102,7 @@ void Columns::copy(const Simulation& simulation, const std::string& wanted_field
   field.empty() ? values.clear() : gather(field, values);
 }
 
-void Columns::pack(Snapshot& out) const {
+void RawFrame::pack(DisplayFrame& out) const {
   const std::size_t count = ids.size();
   out.step = step;
   out.time = time;
@@ -145,12 +145,12 @@ void Columns::pack(Snapshot& out) const {
   find_bounds(out);
 }
 
-Snapshot take_snapshot(const Simulation& simulation, const std::string& field) {
-  Columns columns;
-  columns.copy(simulation, field, Order::by_id);
-  Snapshot snapshot;
-  columns.pack(snapshot);
-  return snapshot;
+DisplayFrame capture_frame(const Simulation& simulation, const std::string& field) {
+  RawFrame raw;
+  raw.copy(simulation, field, Order::by_id);
+  DisplayFrame frame;
+  raw.pack(frame);
+  return frame;
 }
 
 }  // namespace covey::detail

@@ -1,32 +1,35 @@
 import { Vector3 } from "three";
-import type { Frame, World } from "../protocol";
+import type { Frame, SpeciesStyle, World } from "../protocol";
 
 /** Above this, agents are too small to follow by eye, and matching them by id would cost more than drawing them. */
 const mostMatched = 50_000;
 
 /** A frame whose agents are matched with those of the frame before, for trails and for gliding between the two. */
-export class Crowd {
+export class MatchedFrame {
   /** How far each agent came since the frame before. Zero for a newborn and across a wrapped edge. */
   readonly moves: Float32Array;
   /** The steps since the frame before. */
   readonly gap: number;
   readonly matched: boolean;
-  private readonly places = new Map<number, number>();
+  /** How many agents are at rest. */
+  readonly resting: number = 0;
+  private readonly indexes = new Map<number, number>();
 
   constructor(
     readonly frame: Frame,
     { geometry }: World,
-    before: Crowd | undefined,
+    before: MatchedFrame | undefined,
   ) {
     const { count, dimensions, ids, positions } = frame;
     this.matched = count <= mostMatched;
     const matched = this.matched ? count : 0;
     this.gap = before ? frame.step - before.frame.step : 0;
     this.moves = new Float32Array(matched * dimensions);
+    for (let index = 0; index < count; index++) if (this.isResting(index)) this.resting++;
     const wraps = geometry.edges === "wrap";
     for (let index = 0; index < matched; index++) {
-      this.places.set(ids[index], index);
-      const earlier = this.gap > 0 ? before?.places.get(ids[index]) : undefined;
+      this.indexes.set(ids[index], index);
+      const earlier = this.gap > 0 ? before?.indexes.get(ids[index]) : undefined;
       if (earlier === undefined) continue;
       for (let axis = 0; axis < dimensions; axis++) {
         const move = positions[index * dimensions + axis] - before!.frame.positions[earlier * dimensions + axis];
@@ -41,7 +44,7 @@ export class Crowd {
 
   /** -1 for an agent that is not here. */
   indexOf(id: number): number {
-    return this.matched ? (this.places.get(id) ?? -1) : this.frame.ids.indexOf(id);
+    return this.matched ? (this.indexes.get(id) ?? -1) : this.frame.ids.indexOf(id);
   }
 
   /** `lag` is the share of its last move that the agent has yet to glide. */
@@ -57,16 +60,17 @@ export class Crowd {
     return this.frame.counts.findIndex((count) => index < (end += count));
   }
 
-  /** Where each species lies in the frame, in the order to draw them: those at rest, then the most numerous first. */
-  spans(): { start: number; end: number; still: boolean }[] {
-    const { counts, count, headings, dimensions } = this.frame;
+  isResting(index: number): boolean {
+    const { headings, dimensions } = this.frame;
+    const at = index * dimensions;
+    return (headings[at] | headings[at + 1] | headings[at + dimensions - 1]) === 0;
+  }
+
+  /** Where each species lies in the frame, in the order in which to draw them. */
+  layers(): { start: number; end: number; style: SpeciesStyle }[] {
+    const { counts, styles } = this.frame;
     let end = 0;
-    const spans = counts.map((members) => {
-      const start = end;
-      end += members;
-      return { start, end, still: headings.subarray(start * dimensions, end * dimensions).every((part) => part === 0) };
-    });
-    const rank = ({ start, end, still }: (typeof spans)[number]): number => end - start + (still ? count : 0);
-    return spans.sort((a, b) => rank(b) - rank(a));
+    const layers = counts.map((members, species) => ({ start: end, end: (end += members), style: styles[species] }));
+    return layers.sort((a, b) => a.style.layer - b.style.layer);
   }
 }

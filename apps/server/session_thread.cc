@@ -1,4 +1,4 @@
-#include "server/runner.h"
+#include "server/session_thread.h"
 
 #include <algorithm>
 
@@ -6,36 +6,40 @@ namespace covey::server {
 
 using namespace std::chrono_literals;
 
-Runner::Turn::Turn(Runner& runner) : runner_(runner) {
-  ++runner_.turns_asked_;
-  runner_.mutex_.lock();
+SessionThread::Lock::Lock(SessionThread& owner) : owner_(owner) {
+  ++owner_.locks_asked_;
+  owner_.mutex_.lock();
 }
 
-Runner::Turn::~Turn() {
-  ++runner_.turns_given_;
-  runner_.publish();
-  runner_.mutex_.unlock();
-  runner_.turn_ended_.notify_one();
+SessionThread::Lock::~Lock() {
+  ++owner_.locks_released_;
+  owner_.publish();
+  owner_.mutex_.unlock();
+  owner_.lock_released_.notify_one();
 }
 
-Runner::Runner(Launch launch) : session_(std::move(launch)), serial_(session_.status().serial) {}
+SessionThread::SessionThread(Launch launch, std::function<void()> on_change)
+    : session_(std::move(launch)), serial_(session_.status().serial), on_change_(std::move(on_change)) {}
 
-Runner::~Runner() {
+SessionThread::~SessionThread() {
   if (!thread_.joinable()) return;
   {
-    const Turn last(*this);
+    const Lock last(*this);
     stopping_ = true;
   }
   thread_.join();
 }
 
-void Runner::start() { thread_ = std::thread(&Runner::keep_stepping, this); }
+void SessionThread::start() { thread_ = std::thread(&SessionThread::keep_stepping, this); }
 
-void Runner::publish() { serial_ = session_.status().serial; }
+void SessionThread::publish() {
+  const std::int64_t serial = session_.status().serial;
+  if (serial_.exchange(serial) != serial) on_change_();
+}
 
-void Runner::keep_stepping() {
+void SessionThread::keep_stepping() {
   constexpr auto between_checks = 200ms;
-  std::unique_lock lock(mutex_);
+  std::unique_lock held(mutex_);
   Clock::time_point last_step = Clock::now(), next_check = last_step;
   while (!stopping_) {
     const Clock::time_point now = Clock::now();
@@ -54,11 +58,11 @@ void Runner::keep_stepping() {
       session_.step();
     }
     publish();
-    const std::uint64_t asked = turns_asked_;
+    const std::uint64_t asked = locks_asked_;
     if (steps) {
-      turn_ended_.wait(lock, [&] { return turns_given_ >= asked; });
+      lock_released_.wait(held, [&] { return locks_released_ >= asked; });
     } else {
-      turn_ended_.wait_until(lock, status.playing ? std::min(due, next_check) : next_check);
+      lock_released_.wait_until(held, status.playing ? std::min(due, next_check) : next_check);
     }
   }
 }
