@@ -10,5 +10,6 @@ target_include_directories(covey_server SYSTEM PRIVATE ${BEAST_INCLUDE})
 # Asio's coroutines are not used, and those of Boost 1.74 do not compile with g++ 12.
 target_compile_definitions(covey_server PRIVATE BOOST_ASIO_DISABLE_CO_AWAIT)
 target_link_libraries(covey_server PUBLIC covey_site)
-# These handle only small texts, and take twice as long to compile when optimised.
-set_source_files_properties(commands.cc gallery.cc http_server.cc reports.cc PROPERTIES COMPILE_OPTIONS -O0)
+# It takes twice as long to compile when optimised. Files that use JSON must not be given this option: the linker may
+# keep their slow copies of its templates for the whole program.
+set_source_files_properties(http_server.cc PROPERTIES COMPILE_OPTIONS -O0)

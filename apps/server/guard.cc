@@ -10,7 +10,7 @@
 namespace covey::server {
 namespace {
 
-/// Takes as long wherever the first difference lies.
+/// A constant-time comparison, so that timing does not give the token away.
 bool same_secret(const std::string& given, const std::string& secret) {
   if (given.size() != secret.size()) return false;
   int difference = 0;
@@ -28,8 +28,8 @@ bool is_numeric_address(const std::string& name) {
 
 }  // namespace
 
-// Another site can point a name of its own at this machine, and its pages then count as ours. It cannot do that with a
-// number. The port is not checked, so that a tunnel may use another.
+// DNS rebinding: another site can point a name of its own at this machine, and its pages then count as ours. It cannot
+// do that with a number. The port is not checked, so that a tunnel may use another.
 bool Guard::knows(const std::string& host) const {
   if (host.find('\0') != std::string::npos) return false;
   const std::size_t before_port = host.find_last_not_of("0123456789");

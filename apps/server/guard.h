@@ -8,7 +8,8 @@
 
 namespace covey::server {
 
-/// Keeps other sites in the same browser from reading or changing anything, and watchers from changing anything.
+/// Keeps other sites in the same browser from reading or changing anything. A page without the token, a *watcher*, may
+/// only read.
 class Guard {
  public:
   /// `names` are those that this machine may be called by, besides `localhost` and numeric addresses.

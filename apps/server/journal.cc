@@ -78,7 +78,7 @@ std::string Journal::scenario(const Simulation& simulation, const std::string& s
   if (is_full()) {
     throw RunError("more was done in this run than a scenario can hold. Reset it, and stir for a shorter time.");
   }
-  // Entries act only as a step is tried, even one that `run.until` then refuses.
+  // `[[at]]` entries act only when a step is tried, though they do even if `run.until` then refuses that step.
   const std::int64_t done = simulation.steps_done();
   const bool tries_another = failed || last_step_ == done || ended_at_ == done;
   std::vector<Override> ending{{"run.steps", std::to_string(tries_another ? done + 1 : done)}};

@@ -35,7 +35,7 @@ struct Launch {
   bool reseeded = false;
 };
 
-/// A model as a person watches and stirs it, over any number of restarts. It knows nothing of threads or HTTP.
+/// A model as a person watches and changes it, over any number of restarts. It knows nothing of threads or HTTP.
 /// A method that throws `InputError` has changed nothing.
 class Session {
  public:

@@ -65,20 +65,36 @@ const char* detect_utf16(std::string_view& bytes) {
   return big_endian ? "UTF-16BE" : "UTF-16LE";
 }
 
-bool is_ascii(char byte) { return (byte & 0x80) == 0; }
+/// The first run of bytes that are not ASCII, or an empty one at the end. ASCII is the same in UTF-8 and Windows-1252,
+/// so only such runs go to iconv, and most programs never wait for it to load its tables.
+std::string_view first_non_ascii(std::string_view bytes) {
+  const auto is_ascii = [](char byte) { return (byte & 0x80) == 0; };
+  const auto first = std::ranges::find_if_not(bytes, is_ascii);
+  return {first, std::find_if(first, bytes.end(), is_ascii)};
+}
+
+std::string from_windows_1252(std::string_view bytes) {
+  thread_local Converter converter("WINDOWS-1252", "UTF-8");
+  std::string text;
+  while (!bytes.empty()) {
+    std::string_view run = first_non_ascii(bytes);
+    const std::size_t ascii = run.data() - bytes.data();
+    text += bytes.substr(0, ascii);
+    bytes.remove_prefix(ascii + run.size());
+    if (!run.empty()) text += converter.convert_leniently(run, 1);
+  }
+  return text;
+}
 
 }  // namespace
 
 std::size_t valid_utf8_length(std::string_view bytes) {
-  // Only the runs that are not ASCII go to iconv, so that most programs never wait for it to load its tables.
-  for (auto first = bytes.begin(); (first = std::find_if_not(first, bytes.end(), is_ascii)) != bytes.end();) {
+  for (std::string_view run = first_non_ascii(bytes); !run.empty();
+       run = first_non_ascii(bytes.substr(run.data() - bytes.data()))) {
     thread_local Converter to_code_points("UTF-8", "UTF-32LE");
-    const auto last = std::find_if(first, bytes.end(), is_ascii);
-    std::string_view run(first, last);
     std::string code_points;
     to_code_points.convert(run, code_points);
     if (!run.empty()) return run.data() - bytes.data();
-    first = last;
   }
   return bytes.size();
 }
@@ -91,9 +107,7 @@ std::string to_utf8(std::string_view bytes) {
     if (bytes.size() >= 2) text += replacement_character;
     return text;
   }
-  if (valid_utf8_length(bytes) == bytes.size()) return std::string(bytes);
-  thread_local Converter from_windows("WINDOWS-1252", "UTF-8");
-  return from_windows.convert_leniently(bytes, 1);
+  return valid_utf8_length(bytes) == bytes.size() ? std::string(bytes) : from_windows_1252(bytes);
 }
 
 std::string BlockDecoder::decode(std::string block) {

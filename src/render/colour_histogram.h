@@ -21,7 +21,7 @@ class ColourHistogram {
   std::string swatches() const;
 
  private:
-  /// The colours that agree in the top six bits of each part.
+  /// One bin: the colours that agree in the top six bits of red, of green and of blue.
   struct Bin {
     std::uint64_t count = 0;
     std::array<std::uint64_t, 3> sums{};
