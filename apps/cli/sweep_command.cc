@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <chrono>
+#include <map>
 
 #include "base/text.h"
 #include "cli/commands.h"
@@ -9,17 +9,14 @@
 #include "cli/scenario_options.h"
 #include "cli/terminal.h"
 #include "cli/warnings.h"
+#include "covey/sweep_file.h"
+#include "io/output_lock.h"
 #include "plot/sweep_plot.h"
-#include "sweep/results_file.h"
-#include "sweep/side_by_side.h"
 
 namespace covey::cli {
 namespace {
 
-using detail::ResultsFile;
-using detail::Sweep;
-
-detail::Shard parse_shard(const std::string& text) {
+Shard parse_shard(const std::string& text) {
   const std::size_t slash = text.find('/');
   if (slash == std::string::npos) throw InputError("'" + text + "' is not of the form I/N, such as 3/8");
   const std::uint64_t count = parse_whole(text.substr(slash + 1), 1, Sweep::most_runs);
@@ -41,7 +38,8 @@ class SweepCommand : public Command {
     flags.whole("--samples", "N", settings_.samples, "Draw a Latin hypercube of N points from the from:to ranges", 1);
     flags.whole("--replicates", "R", settings_.replicates, "Runs at each point, each with its own seed (default: 1)",
                 1);
-    flags.whole("--average-last", "K", settings_.average_last, "Average counts and measures over the last K steps", 1);
+    flags.whole("--average-last", "K", settings_.runs.average_last, "Average counts and measures over the last K steps",
+                1);
     flags.text("--out", "FILE", out_, "The table, as CSV; a sweep that was stopped goes on in it").required = true;
     flags.text("--plot", "FILE", plot_, "Draw the results as PNG or SVG");
     flags.add({"--shard", "I/N", "Do only every Nth run, for a job array; I counts from 0 or from 1",
@@ -53,40 +51,44 @@ class SweepCommand : public Command {
   Status run() override {
     if (!plot_.empty()) detail::check_plot_name(plot_);
     const Scenario scenario = scenario_.load();
-    const std::string record = detail::is_stream(out_) ? "" : ResultsFile::record_path(out_);
+    const std::string record = detail::is_stream(out_) ? "" : SweepFile::record_path(out_);
     const std::vector<detail::NamedPath> outputs = {{"--out", out_}, {"the sweep's record", record}, {"--plot", plot_}};
     detail::check_outputs(outputs, scenario_.inputs());
     const detail::OutputLock plot_lock(plot_);
-    settings_.steps = scenario_.steps;
+    settings_.runs.steps = scenario_.steps;
     settings_.seed = scenario_.seed;
-    settings_.start = scenario_.read_start(scenario);
+    settings_.runs.start = scenario_.read_start(scenario);
     const Sweep sweep(scenario, settings_, scenario_.engine_options());
     if (!quiet_) {
       warn(scenario_.warnings(scenario));
       warn(sweep.warnings());
     }
 
-    ResultsFile results(sweep, out_, shard_, overwrite_, scenario_.engine_options());
-    if (!quiet_) warn(results.warnings());
-    const std::size_t wanted = results.rows().size() + results.missing().size();
+    SweepFile table(sweep, out_, shard_, overwrite_, scenario_.engine_options());
+    if (!quiet_) warn(table.warnings());
+    const std::size_t wanted = table.size() + table.missing().size();
+    table.read([this](std::int64_t run, const RunResult& result) { keep(run, result); });
     catch_interrupts();
-    do_runs(sweep, results, wanted);
-    if (results.rows().size() < wanted) {
-      note(fmt::format("covey: interrupted after {} of {} runs{}", results.rows().size(), wanted,
+    do_runs(sweep, table, wanted);
+    if (table.size() < wanted) {
+      note(fmt::format("covey: interrupted after {} of {} runs{}", table.size(), wanted,
                        record.empty() ? "" : "; the same command goes on from there"));
       return Status::interrupted;
     }
-    if (!plot_.empty()) write_plot(detail::sweep_figure(sweep, results.rows()), plot_, quiet_);
-    const auto failed = std::ranges::count_if(
-        results.rows(), [&](const auto& entry) { return detail::outcome_of(sweep, entry.second).value().failed; });
-    if (failed == 0) return Status::done;
-    note(fmt::format("covey: {} of {} runs failed{}", failed, wanted,
+    if (!plot_.empty()) write_plot(detail::sweep_figure(sweep, plotted_), plot_, quiet_);
+    if (failed_ == 0) return Status::done;
+    note(fmt::format("covey: {} of {} runs failed{}", failed_, wanted,
                      record.empty() ? "" : "; " + detail::printable(record) + " has the causes"));
     return Status::failed;
   }
 
-  void do_runs(const Sweep& sweep, ResultsFile& results, std::size_t wanted) const {
-    const std::size_t before = results.rows().size();
+  void keep(std::int64_t run, const RunResult& result) {
+    if (result.ending == Ending::failed) ++failed_;
+    if (!plot_.empty()) plotted_[run] = {.ending = result.ending, .values = result.values};
+  }
+
+  void do_runs(const Sweep& sweep, SweepFile& table, std::size_t wanted) {
+    const std::size_t before = table.size();
     if (before > 0 && !quiet_)
       note(fmt::format("{} has {} of {} runs already", detail::printable(out_), before, wanted));
     const auto began = std::chrono::steady_clock::now();
@@ -94,27 +96,31 @@ class SweepCommand : public Command {
     progress.update(static_cast<double>(before));
     double stepping = 0;
     int failures = 0;
-    const auto take = [&](std::int64_t run, const detail::SweepResult& result) {
+    const auto take = [&](std::int64_t run, const RunResult& result) {
       constexpr int most_failures_shown = 5;
-      results.add(run, result);
+      table.add(run, result);
+      keep(run, result);
       stepping += result.stepping_seconds;
       if (!result.error.empty() && ++failures <= most_failures_shown)
         note(fmt::format("run {} failed: {}", run, result.error));
-      progress.update(static_cast<double>(results.rows().size()));
+      progress.update(static_cast<double>(table.size()));
     };
-    detail::run_side_by_side(sweep, results.missing(), scenario_.engine_options(), take, interrupted);
-    results.close();
+    sweep.experiment().run_each(table.missing(), take, scenario_.engine_options(), interrupted);
+    table.close();
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
-    if (quiet_ || results.rows().size() == before) return;
-    note(fmt::format("{} runs in {:.2f} s; their steps took {:.2f} s in all", results.rows().size() - before,
-                     took.count(), stepping));
+    if (quiet_ || table.size() == before) return;
+    note(fmt::format("{} runs in {:.2f} s; their steps took {:.2f} s in all", table.size() - before, took.count(),
+                     stepping));
   }
 
   ScenarioOptions scenario_;
-  detail::SweepSettings settings_;
-  detail::Shard shard_;
+  SweepSettings settings_;
+  Shard shard_;
   std::string out_, plot_;
   bool overwrite_ = false, quiet_ = false;
+  /// Of the rows that the table had, and those that were added.
+  std::map<std::int64_t, RunResult> plotted_;
+  std::int64_t failed_ = 0;
 };
 
 }  // namespace

@@ -24,8 +24,8 @@ namespace nb = nanobind;
 template <class Number>
 using Flat = nb::ndarray<const Number, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 /// A row of two or three numbers for each point.
-using Points = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
-using Pairs = std::vector<std::pair<std::string, std::string>>;
+using PointArray = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 
 /// A flat NumPy array that takes over the numbers, so that it outlives whatever they were read from.
 template <class Number>
@@ -41,7 +41,7 @@ std::span<const Number> span_of(const Flat<Number>& array) {
   return {array.data(), array.size()};
 }
 
-inline std::vector<Vec> vectors_of(const Points& points) {
+inline std::vector<Vec> vectors_of(const PointArray& points) {
   const std::size_t width = points.shape(1);
   if (width != 2 && width != 3) throw InputError("a point has 2 or 3 coordinates, not " + std::to_string(width));
   std::vector<Vec> vectors(points.shape(0));
@@ -85,7 +85,7 @@ inline Value value_of(nb::handle object) {
   return vector_of(nb::cast<std::vector<double>>(object));
 }
 
-inline std::vector<Override> overrides_of(const Pairs& pairs) {
+inline std::vector<Override> overrides_of(const NamedTexts& pairs) {
   std::vector<Override> overrides;
   for (const auto& [key, value] : pairs) overrides.push_back({key, value});
   return overrides;
@@ -93,6 +93,7 @@ inline std::vector<Override> overrides_of(const Pairs& pairs) {
 
 void bind_scenario(nb::module_& module);
 void bind_simulation(nb::module_& module);
-void bind_analysis(nb::module_& module);
+void bind_sweep(nb::module_& module);
+void bind_measures(nb::module_& module);
 
 }  // namespace covey::python

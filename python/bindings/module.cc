@@ -40,5 +40,6 @@ NB_MODULE(_core, module) {
   module.attr("most_threads") = covey::detail::limits::threads;
   bind_scenario(module);
   bind_simulation(module);
-  bind_analysis(module);
+  bind_sweep(module);
+  bind_measures(module);
 }

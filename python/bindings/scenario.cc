@@ -21,9 +21,9 @@ nb::list species_of(const Scenario& scenario) {
 void bind_scenario(nb::module_& module) {
   nb::class_<Scenario>(module, "Scenario")
       .def_static("load", [](const std::string& path,
-                             const Pairs& overrides) { return Scenario::load(path, overrides_of(overrides)); })
+                             const NamedTexts& overrides) { return Scenario::load(path, overrides_of(overrides)); })
       .def_static("from_text",
-                  [](std::string_view text, const std::string& name, const Pairs& overrides) {
+                  [](std::string_view text, const std::string& name, const NamedTexts& overrides) {
                     return Scenario::from_text(text, name, overrides_of(overrides));
                   })
       .def_static("bundled", &Scenario::bundled)
@@ -31,7 +31,7 @@ void bind_scenario(nb::module_& module) {
       .def("text", &Scenario::text)
       .def("overrides",
            [](const Scenario& scenario) {
-             Pairs pairs;
+             NamedTexts pairs;
              for (const auto& [key, value] : scenario.overrides()) pairs.emplace_back(key, value);
              return pairs;
            })

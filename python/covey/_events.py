@@ -32,13 +32,13 @@ def kind_bits(kinds: bool | str | Iterable[str]) -> int:
     return sum(1 << KINDS.index(name) for name in names)
 
 
-def state_names(species: list[SpeciesInfo], of: NDArray[Any], places: NDArray[Any]) -> tuple[NDArray[Any], list[str]]:
-    """Places among each species' own states, as places in one list of names. -1 stays -1."""
+def state_names(species: list[SpeciesInfo], of: NDArray[Any], indices: NDArray[Any]) -> tuple[NDArray[Any], list[str]]:
+    """Indices among each species' own states, as indices in one list of names. -1 stays -1."""
     names = list(dict.fromkeys(state for one in species for state in one.states))
     table = np.full((len(species), len(names) + 1), -1)
     for index, one in enumerate(species):
         table[index, : len(one.states)] = [names.index(state) for state in one.states]
-    return table[of, places], names
+    return table[of, indices], names
 
 
 def named(raw: Columns, species: list[SpeciesInfo]) -> Columns:
@@ -47,8 +47,8 @@ def named(raw: Columns, species: list[SpeciesInfo]) -> Columns:
     columns["event"] = np.array(KINDS, dtype=object)[raw["event"]]
     columns["species"] = np.array([one.name for one in species], dtype=object)[raw["species"]]
     for key in ("from", "to"):
-        places, names = state_names(species, raw["species"], raw[key])
-        columns[key] = np.array([*names, None], dtype=object)[places]
+        indices, names = state_names(species, raw["species"], raw[key])
+        columns[key] = np.array([*names, None], dtype=object)[indices]
     columns["name"] = raw["text"]
     for key, kinds in _OWN_KEYS.items():
         values = np.array(columns[key], dtype=object)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from covey import _core
+from covey._positions import position_table
 from covey._support import PathLike, Progress, need, warn_of
 from covey._values import as_numbers
 from covey.errors import InputError
@@ -38,38 +37,31 @@ def _positive(name: str, value: float) -> float:
 def _arrays(
     positions: ArrayLike, velocities: ArrayLike | None
 ) -> tuple[NDArray[np.float64], NDArray[np.float64] | None]:
-    places = as_numbers("positions", positions)
-    if places.ndim not in (2, 3) or places.shape[-1] not in (2, 3):
-        raise InputError(f"positions need the shape (agents, axes) or (frames, agents, axes), and have {places.shape}")
+    points = as_numbers("positions", positions)
+    if points.ndim not in (2, 3) or points.shape[-1] not in (2, 3):
+        raise InputError(f"positions need the shape (agents, axes) or (frames, agents, axes), and have {points.shape}")
     moves = None if velocities is None else as_numbers("velocities", velocities)
-    if moves is not None and moves.shape != places.shape:
-        raise InputError(f"velocities need the shape of the positions, {places.shape}, and have {moves.shape}")
-    return places, moves
+    if moves is not None and moves.shape != points.shape:
+        raise InputError(f"velocities need the shape of the positions, {points.shape}, and have {moves.shape}")
+    return points, moves
 
 
 def _of_frame(
-    places: NDArray[np.float64], moves: NDArray[np.float64] | None, period: list[float], link: float | None
+    points: NDArray[np.float64], moves: NDArray[np.float64] | None, period: list[float], link: float | None
 ) -> dict[str, float]:
-    seen = np.isfinite(places).all(axis=1)
-    places, moves = places[seen], np.full_like(places[seen], np.nan) if moves is None else moves[seen]
-    period = period[: places.shape[1]]
+    seen = np.isfinite(points).all(axis=1)
+    points, moves = points[seen], np.full_like(points[seen], np.nan) if moves is None else moves[seen]
+    period = period[: points.shape[1]]
     for axis in np.flatnonzero(period):
         # The second remainder is for a tiny negative number, whose first rounds up to the side itself.
-        places[:, axis] = places[:, axis] % period[axis] % period[axis]
-    return _core.measure_frame(np.ascontiguousarray(places), np.ascontiguousarray(moves), period, link)
+        points[:, axis] = points[:, axis] % period[axis] % period[axis]
+    return _core.measure_frame(np.ascontiguousarray(points), np.ascontiguousarray(moves), period, link)
 
 
-def _long_table(places: NDArray[np.float64], moves: NDArray[np.float64] | None) -> Any:
-    frames, agents = np.indices(places.shape[:2])
-    columns: dict[str, Any] = {"frame": frames.ravel(), "id": agents.ravel()}
-    for prefix, values in (("", places), ("v", moves)):
-        if values is not None:
-            columns |= {prefix + "xyz"[axis]: values[..., axis].ravel() for axis in range(places.shape[2])}
-    return need("pandas").DataFrame(columns)
-
-
-def _of_files(paths: list[str], options: _core.RecordingOptions, link: float | None) -> pd.DataFrame:
-    measurer = _core.Measurer(paths, options, link)
+def _of_recording(
+    source: list[str] | _core.PositionTable, options: _core.RecordingOptions, link: float | None
+) -> pd.DataFrame:
+    measurer = _core.Measurer(source, options, link)
     warn_of(measurer.notes())
     rows = []
     with Progress(measurer.positions(), "position", None) as bar:
@@ -79,17 +71,6 @@ def _of_files(paths: list[str], options: _core.RecordingOptions, link: float | N
     table: pd.DataFrame = need("pandas").DataFrame(rows, columns=["frame", *measurer.names(), "time"])
     table = table.astype({"frame": np.int64, "count": np.int64})
     return table if measurer.has_times() else table.drop(columns="time")
-
-
-def _of_table(table: Any, options: _core.RecordingOptions, link: float | None) -> pd.DataFrame:
-    # By way of a file, so that one reader finds the columns, the gaps and the velocities, whatever the source.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "table")
-        table.to_csv(path, index=any(table.index.names) or table.columns.nlevels > 1)
-        try:
-            return _of_files([str(path)], options, link)
-        except InputError as error:
-            raise InputError(str(error).replace(folder + os.sep, ""), "table", error.line or 0) from None
 
 
 def measure(
@@ -138,8 +119,12 @@ def measure(
     if is_files or hasattr(source, "to_csv"):
         if velocities is not None:
             raise InputError("velocities go with an array of positions; a table or file has them as vx and vy")
-        return _of_files([*map(os.fspath, source)], options, link) if is_files else _of_table(source, options, link)
-    places, moves = _arrays(source, velocities)
-    if places.ndim == 2:
-        return _of_frame(places, moves, period, link)
-    return _of_table(_long_table(places, moves), options, link)
+        return _of_recording([*map(os.fspath, source)] if is_files else position_table(source), options, link)
+    points, moves = _arrays(source, velocities)
+    if points.ndim == 2:
+        return _of_frame(points, moves, period, link)
+    _, animals, dimensions = points.shape
+    flat_moves = np.empty(0) if moves is None else moves.ravel()
+    return _of_recording(
+        _core.PositionTable.from_arrays(animals, dimensions, points.ravel(), flat_moves), options, link
+    )

@@ -224,13 +224,13 @@ class Simulation:
         agent takes its id. Without a value, an event carries zero, false or `nobody`.
         """
         center = self.world.center
-        place = center if origin is None else as_value("origin", origin, len(center))
-        if not isinstance(place, tuple):
+        position = center if origin is None else as_value("origin", origin, len(center))
+        if not isinstance(position, tuple):
             raise InputError(f"origin must be a vector of {len(center)} numbers, not {origin!r}")
         if isinstance(to, str):
             to = None if to == "all" else self[to].ids
         carried = None if value is None else as_value("value", value, len(center))
-        self._core.send(event, carried, None if to is None else as_ids(to), place)
+        self._core.send(event, carried, None if to is None else as_ids(to), position)
 
     def record_events(self, kinds: bool | Iterable[str] = True) -> None:
         """Keeps events from now on, for `take_events`: all kinds, none, or those named, such as `["ate", "said"]`."""

@@ -134,14 +134,14 @@ class Species:
         if field != "state":
             return as_numbers(field, values)
         names = np.asarray(values, dtype=str)
-        places = np.full(names.shape, -1.0)
-        for place, state in enumerate(self._info.states):
-            places[names == state] = place
-        for unknown in names[places < 0].tolist():
+        indices = np.full(names.shape, -1.0)
+        for index, state in enumerate(self._info.states):
+            indices[names == state] = index
+        for unknown in names[indices < 0].tolist():
             raise InputError(
                 f"{self.name} has no state {unknown!r}. Its states: {', '.join(self._info.states) or 'none'}."
             )
-        return places
+        return indices
 
 
 def _read_only(values: NDArray[Any]) -> NDArray[Any]:

@@ -59,7 +59,7 @@ class Progress:
 
     def __init__(self, total: int, unit: str, wanted: bool | None) -> None:
         self._total, self._unit, self._wanted = total, unit, wanted
-        self._done = 0
+        self.done = 0
         self._due = time.monotonic() + (0 if wanted else 1)
         self._bar: Any = None
 
@@ -71,7 +71,7 @@ class Progress:
             self._bar.close()
 
     def add(self, done: int) -> None:
-        self._done += done
+        self.done += done
         if self._bar is not None:
             self._bar.update(done)
         elif self._wanted is not False and time.monotonic() >= self._due:
@@ -79,4 +79,4 @@ class Progress:
                 self._wanted or "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
             )
             if self._wanted:
-                self._bar = need("tqdm").tqdm(total=self._total, initial=self._done, unit=self._unit, leave=False)
+                self._bar = need("tqdm").tqdm(total=self._total, initial=self.done, unit=self._unit, leave=False)

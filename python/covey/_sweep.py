@@ -1,31 +1,30 @@
-"""Many runs, on this machine's threads or on a Dask cluster. The list of runs and each row come from the engine."""
+"""Many runs, on this machine's threads or on a Dask cluster. The engine lists the runs and does them."""
 
 from __future__ import annotations
 
-import concurrent.futures
 import functools
-import io
 import os
 import tempfile
-from collections.abc import Generator, Iterable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from covey import _core
 from covey._scenario import ScenarioLike, items_of, load, setting_text
 from covey._support import PathLike, Progress, checked_seed, checked_threads, need, warn_of, whole
+from covey._sweep_table import table_of
 from covey.errors import InputError, RunError
 
 if TYPE_CHECKING:
     import pandas as pd
     from distributed import Client
 
-# Runs are handed out in at most this many batches: a scheduler spends a millisecond or so on each.
+# A cluster gets the runs in at most this many batches: its scheduler spends a millisecond or so on each.
 _MOST_BATCHES = 4096
 
-# A run's number, its line of the table, and why it failed, if it did.
-Row = tuple[int, str, str]
+# A run's number, and its ending, steps, values and error.
+_Finished = tuple[int, tuple[int, int, list[float], str]]
 
 
 class _Recipe(NamedTuple):
@@ -54,26 +53,19 @@ def _rebuild(recipe: _Recipe) -> _core.Sweep:
         return _core.Sweep(scenario, *recipe.settings, start.name)
 
 
-def _execute(plan: _core.Sweep, batch: Sequence[int]) -> list[Row]:
-    return [(index, *plan.execute(index)) for index in batch]
+def _execute(plan: _core.Sweep, batch: Sequence[int]) -> list[_Finished]:
+    return [(run, plan.run_one(run)) for run in batch]
 
 
-def covey_sweep(batch: Sequence[int], recipe: _Recipe) -> list[Row]:
+def covey_sweep(batch: Sequence[int], recipe: _Recipe) -> list[_Finished]:
     """A worker's task. Dask's dashboard shows this name."""
     return _execute(_rebuild(recipe), batch)
 
 
-def _on_threads(plan: _core.Sweep, batches: list[Sequence[int]], threads: int) -> Generator[list[Row], None, None]:
-    pool = concurrent.futures.ThreadPoolExecutor(threads or _core.available_threads(), "covey")
-    try:
-        for future in concurrent.futures.as_completed([pool.submit(_execute, plan, batch) for batch in batches]):
-            yield future.result()
-    finally:
-        plan.cancel()
-        pool.shutdown(cancel_futures=True)
-
-
-def _on_cluster(recipe: _Recipe, batches: list[Sequence[int]], client: Client) -> Generator[list[Row], None, None]:
+def _on_cluster(results: _core.SweepResults, recipe: _Recipe, client: Client, bar: Progress) -> None:
+    missing = results.missing().tolist()
+    size = len(missing) // _MOST_BATCHES + 1
+    batches = [missing[first : first + size] for first in range(0, len(missing), size)]
     dask: Any = client
     # One task holds the recipe, so that a large start file is sent once. Unlike scattered data it survives its worker.
     shared = dask.submit(_Recipe, *recipe, pure=False)
@@ -81,38 +73,33 @@ def _on_cluster(recipe: _Recipe, batches: list[Sequence[int]], client: Client) -
     futures = dask.map(covey_sweep, batches, recipe=shared, pure=False)
     try:
         for done in need("distributed").as_completed(futures, loop=dask.loop).batches():
-            yield from dask.gather(done)
+            for batch in dask.gather(done):
+                for run, result in batch:
+                    results.add(run, result)
+                bar.add(len(batch))
     finally:
         dask.cancel(futures)
 
 
-def _batches_of(runs: int, done: Mapping[int, str]) -> list[Sequence[int]]:
-    missing: Sequence[int] = [run for run in range(runs) if run not in done] if done else range(runs)
-    size = len(missing) // _MOST_BATCHES + 1
-    return [missing[first : first + size] for first in range(0, len(missing), size)]
+def _on_threads(results: _core.SweepResults, threads: int, bar: Progress) -> None:
+    def show_progress() -> None:
+        bar.add(results.added() - bar.done)
+
+    results.run_missing(threads, show_progress)
+    show_progress()
 
 
-def _open_results(plan: _core.Sweep, path: str, overwrite: bool, inputs: Mapping[str, str]) -> _core.ResultsFile:
+def _check_out(path: str, inputs: Mapping[str, str]) -> None:
     present = [(role, name) for role, name in inputs.items() if name and Path(name).exists()]
     _core.check_output("out", path, present)
     if not Path(path).exists() or Path(path).is_file():
-        _core.check_output("the sweep's record", _core.ResultsFile.record_path(path), present)
-    return _core.ResultsFile(plan, path, overwrite)
+        _core.check_output("the sweep's record", _core.SweepResults.record_path(path), present)
 
 
 def _axis_text(key: str, values: str | Iterable[Any]) -> str:
     if not isinstance(values, Iterable):
         raise InputError(f"vary[{key!r}] must be a list of values, or a text such as '0:5:0.5', not {values!r}")
     return f"{key}={values if isinstance(values, str) else ','.join(map(setting_text, values))}"
-
-
-def _table_of(text: str) -> pd.DataFrame:
-    table: pd.DataFrame = need("pandas").read_csv(io.StringIO(text))
-    # Some versions of pandas read decimals only nearly right. Python's float does not.
-    cells = need("pandas").read_csv(io.StringIO(text), dtype=object)
-    for name in table.select_dtypes(float):
-        table[name] = cells[name].map(float)
-    return table
 
 
 def sweep(
@@ -143,7 +130,7 @@ def sweep(
         average_last: Counts and measures are means over this many last steps, not the values at the end.
         out: Also write each row to this CSV file as its run ends. A sweep that was stopped goes on in it.
         overwrite: Start afresh, whatever `out` holds. Otherwise another sweep's table is refused.
-        threads: Runs side by side on this machine; 0 for all that it has.
+        threads: The threads to use on this machine; 0 for all that it has.
         client: A `distributed.Client` whose workers do the runs instead. They need covey, but no shared files.
         steps, seed, parameters, start, progress: As for `covey.run`.
     """
@@ -162,31 +149,20 @@ def sweep(
     warn_of(plan.warnings())
     threads = checked_threads(threads)
 
-    failures: list[tuple[int, str]] = []
-    with ExitStack() as cleanup:
-        file = None
+    with closing(_core.SweepResults(plan)) as results:
         if out is not None:
-            inputs = {"the scenario": loaded.name(), "the start file": start_path or ""}
-            file = cleanup.enter_context(closing(_open_results(plan, os.fspath(out), overwrite, inputs)))
-            warn_of(file.warnings())
-        lines = dict(file.rows() if file else [])
-        batches = _batches_of(len(plan), lines)
-        if client is None:
-            results = _on_threads(plan, batches, threads)
-        else:
-            agents = None if start is None else Path(start).read_bytes()
-            recipe = _Recipe(_core.version(), loaded.text(), loaded.name(), tuple(loaded.overrides()), settings, agents)
-            results = _on_cluster(recipe, batches, client)
-        bar = cleanup.enter_context(Progress(len(plan) - len(lines), "run", progress))
-        for batch in cleanup.enter_context(closing(results)):
-            for index, line, error in batch:
-                lines[index] = line
-                failures += [(index, error)] if error else []
-                if file:
-                    file.add(index, line, error)
-            bar.add(len(batch))
+            _check_out(os.fspath(out), {"the scenario": loaded.name(), "the start file": start_path or ""})
+            warn_of(results.open(os.fspath(out), overwrite, threads))
+        with Progress(len(results.missing()), "run", progress) as bar:
+            if client is None:
+                _on_threads(results, threads, bar)
+            else:
+                agents = None if start is None else Path(start).read_bytes()
+                overrides = tuple(loaded.overrides())
+                recipe = _Recipe(_core.version(), loaded.text(), loaded.name(), overrides, settings, agents)
+                _on_cluster(results, recipe, client, bar)
 
-    if failures:
-        first, cause = min(failures)
-        warn_of([f"{len(failures)} of {len(lines)} runs failed. The first was run {first}: {cause}"])
-    return _table_of(plan.header() + "".join(lines[index] for index in range(len(plan))))
+    if errors := results.errors():
+        first, cause = errors[0]
+        warn_of([f"{len(errors)} of {len(plan)} runs failed. The first was run {first}: {cause}"])
+    return table_of(results, whole("replicates", replicates))

@@ -186,14 +186,14 @@ class SteeringEnv(ParallelEnv):  # type: ignore[misc]
 
     def _observe(self) -> dict[str, Observation]:
         world, own = self.simulation.world, self.simulation[self._species]
-        places, count = own.positions, len(own)
-        parts = [places - world.center, own.velocities]
+        positions, count = own.positions, len(own)
+        parts = [positions - world.center, own.velocities]
         for name in self._observed:
             others = self.simulation[name]
             found, offsets = _core.nearest(
-                others.positions, places, self._neighbours, self._radius, world.period, name == self._species
+                others.positions, positions, self._neighbours, self._radius, world.period, name == self._species
             )
-            # The place -1, for none, picks the row of zeros at the end.
+            # The index -1, for none, picks the row of zeros at the end.
             velocities = np.vstack([others.velocities, np.zeros(self._dimensions)])[found]
             seen = np.column_stack([offsets.reshape(-1, self._dimensions), velocities, found >= 0])
             parts.append(seen.reshape(count, self._neighbours * seen.shape[1]))

@@ -37,13 +37,6 @@ bool read_quoted(std::string_view line, std::size_t& at, std::string& text) {
   }
 }
 
-bool is_comment(std::string_view line, char separator) {
-  // A row may also start with a spreadsheet's #N/A or #REF!.
-  const bool error_cell =
-      line.size() > 1 && line[1] >= 'A' && line[1] <= 'Z' && separator != ' ' && line.find(separator) < line.find(' ');
-  return (line.starts_with('#') && !error_cell) || line.starts_with("```");
-}
-
 /// NumPy writes its header as a comment.
 std::string_view without_comment_mark(std::string_view line) { return line.substr(line.starts_with("# ") ? 2 : 0); }
 
@@ -81,20 +74,30 @@ bool split_cells(std::string_view line, char separator, Cells& cells, std::vecto
   return closed;
 }
 
-CsvReader::CsvReader(const std::string& path, const HeaderTest& test) : lines_(path) {
+CsvReader::CsvReader(const std::string& path, const HeaderTest& test)
+    : lines_(std::in_place, path), name_(lines_->name()) {
   // However wide the table, its header rows and first row are read.
   constexpr std::size_t fewest_lines = 6;
   std::size_t bytes = 0;
-  for (std::string text;
-       ahead_.size() < lines_studied && (bytes < bytes_studied || ahead_.size() < fewest_lines) && lines_.next(text);) {
+  for (std::string text; ahead_.size() < lines_studied && (bytes < bytes_studied || ahead_.size() < fewest_lines) &&
+                         lines_->next(text);) {
     bytes += text.size();
-    if (!trimmed_cell(text).empty()) ahead_.push_back({text, lines_.number()});
+    if (!trimmed_cell(text).empty()) ahead_.push_back({text, lines_->number()});
   }
-  if (ahead_.empty()) throw InputError({.file = name()}, "the file is empty");
+  find_header(test);
+}
+
+CsvReader::CsvReader(std::string name, std::span<const std::string> lines, const HeaderTest& test)
+    : name_(std::move(name)) {
+  for (std::int64_t number = 1; const std::string& text : lines) {
+    if (!trimmed_cell(text).empty()) ahead_.push_back({text, number});
+    ++number;
+  }
   find_header(test);
 }
 
 void CsvReader::find_header(const HeaderTest& test) {
+  if (ahead_.empty()) throw InputError({.file = name()}, "the file is empty");
   const std::size_t lines = std::min(ahead_.size(), HeaderTest::lowest_line);
   std::size_t found = lines;
   const auto try_line = [&](std::size_t index, std::string_view separators) {
@@ -142,7 +145,8 @@ Cells CsvReader::peek() const {
 
 void CsvReader::study_numbers(std::span<const int> columns) {
   Cells cells;
-  for (const Line& line : ahead_) {
+  for (std::size_t index = 0; index < std::min(ahead_.size(), lines_studied); ++index) {
+    const Line& line = ahead_[index];
     if (is_comment(line.text, separator_)) continue;
     split_cells(line.text, separator_, cells);
     for (const int column : columns) {
@@ -153,8 +157,9 @@ void CsvReader::study_numbers(std::span<const int> columns) {
 
 bool CsvReader::take_line(Line& line) {
   if (ahead_.empty()) {
-    const bool got = lines_.next(line.text);
-    line.number = lines_.number();
+    if (!lines_) return false;
+    const bool got = lines_->next(line.text);
+    line.number = lines_->number();
     return got;
   }
   line = std::move(ahead_.front());

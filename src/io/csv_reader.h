@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,8 +23,9 @@ bool split_cells(std::string_view line, char separator, Cells& cells, std::vecto
 class CsvReader final : public TableReader {
  public:
   CsvReader(const std::string& path, const HeaderTest& test);
+  CsvReader(std::string name, std::span<const std::string> lines, const HeaderTest& test);
 
-  const std::string& name() const override { return lines_.name(); }
+  const std::string& name() const override { return name_; }
   Cells peek() const override;
   void study_numbers(std::span<const int> columns) override;
   bool next() override;
@@ -43,7 +45,9 @@ class CsvReader final : public TableReader {
   bool take_line(Line& line);
   void split_row();
 
-  LineReader lines_;
+  /// Nothing where all the lines were given at once.
+  std::optional<LineReader> lines_;
+  std::string name_;
   std::deque<Line> ahead_;
   char separator_ = ',';
   Cells cells_;

@@ -13,25 +13,31 @@
 
 namespace covey::detail {
 
-MemoryReader::MemoryReader(std::shared_ptr<const PositionTable> table, const HeaderTest& test)
-    : table_(std::move(table)), texts_(table_->columns.size()) {
-  check_columns();
-  find_header(test);
+namespace {
+
+std::int64_t length_of(const PositionTable::Column& column) {
+  const auto* texts = std::get_if<PositionTable::Texts>(&column.cells);
+  return texts != nullptr ? std::ssize(texts->indices) : std::ssize(std::get<PositionTable::Numbers>(column.cells));
 }
 
-void MemoryReader::check_columns() {
-  if (table_->columns.empty()) throw InputError({.file = name()}, "the file is empty");
-  for (int index = 0; const PositionTable::Column& column : table_->columns) {
+}  // namespace
+
+void check_columns(const PositionTable& table) {
+  if (table.columns.empty()) throw InputError({.file = table.name}, "the file is empty");
+  for (const PositionTable::Column& column : table.columns) {
     const auto require = [&](bool holds, std::string_view fault) {
-      if (!holds) throw InputError({.file = name()}, fmt::format("the column '{}' {}", shortened(column.name), fault));
+      if (!holds) throw InputError({.file = table.name}, fmt::format("the column '{}' {}", column.name, fault));
     };
+    require(length_of(column) == length_of(table.columns.front()), "is not as long as the first");
     const auto* texts = std::get_if<PositionTable::Texts>(&column.cells);
-    const std::int64_t rows = texts != nullptr ? std::ssize(texts->indices) : std::ssize(*numbers_of(index));
-    if (index++ == 0) rows_ = rows;
-    require(rows == rows_, "is not as long as the first");
-    const auto has_label = [&](std::int64_t label) { return label >= -1 && label < std::ssize(texts->labels); };
+    const auto has_label = [&](std::int64_t index) { return index >= -1 && index < std::ssize(texts->labels); };
     require(texts == nullptr || std::ranges::all_of(texts->indices, has_label), "has an index with no label");
   }
+}
+
+MemoryReader::MemoryReader(std::shared_ptr<const PositionTable> table, const HeaderTest& test)
+    : table_(std::move(table)), rows_(length_of(table_->columns.front())), texts_(table_->columns.size()) {
+  find_header(test);
 }
 
 // A file with titles that was loaded as a data frame has the real names in one of its first rows.
@@ -73,9 +79,15 @@ bool MemoryReader::is_blank(std::int64_t row) const {
   return true;
 }
 
+bool MemoryReader::is_aside(std::int64_t row) const {
+  if (numbers_of(0) != nullptr) return false;
+  const std::string first = cell_at(row, 0);
+  return is_comment(first + ',', ',') || (first == header_[0] && cells_at(row) == header_);
+}
+
 Cells MemoryReader::peek() const {
   for (std::int64_t row = row_ + 1; row < rows_; ++row) {
-    if (!is_blank(row)) return cells_at(row);
+    if (!is_blank(row) && !is_aside(row)) return cells_at(row);
   }
   return {};
 }
@@ -90,11 +102,11 @@ void MemoryReader::study_numbers(std::span<const int> columns) {
 
 bool MemoryReader::next() {
   while (row_ + 1 < rows_) {
-    const bool blank = is_blank(++row_);
-    if (blank) ++bare_rows_;
-    // Files that were joined end to end repeat their header.
-    const bool repeated = numbers_of(0) == nullptr && text(0) == header_[0] && cells_at(row_) == header_;
-    if (!blank && !repeated) return true;
+    if (is_blank(++row_)) {
+      ++bare_rows_;
+    } else if (!is_aside(row_)) {
+      return true;
+    }
   }
   return false;
 }

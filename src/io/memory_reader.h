@@ -7,9 +7,13 @@
 
 namespace covey::detail {
 
+/// Throws `InputError` unless the table has columns, all of one length, and a label for each index.
+void check_columns(const PositionTable& table);
+
 /// Reads a table in memory. Its numbers never become text, except in messages and where they serve as names.
 class MemoryReader final : public TableReader {
  public:
+  /// The table must have passed `check_columns`.
   MemoryReader(std::shared_ptr<const PositionTable> table, const HeaderTest& test);
 
   const std::string& name() const override { return table_->name; }
@@ -26,12 +30,13 @@ class MemoryReader final : public TableReader {
   /// The row of the columns' names.
   static constexpr std::int64_t names_row = -1;
 
-  void check_columns();
   void find_header(const HeaderTest& test);
   const PositionTable::Numbers* numbers_of(int column) const;
   std::string cell_at(std::int64_t row, int column) const;
   Cells cells_at(std::int64_t row) const;
   bool is_blank(std::int64_t row) const;
+  /// A comment, or the header again, as in files that were joined end to end.
+  bool is_aside(std::int64_t row) const;
 
   std::shared_ptr<const PositionTable> table_;
   std::int64_t rows_ = 0, row_ = names_row;

@@ -16,7 +16,7 @@ OrderedWriter::~OrderedWriter() {
   for (std::thread& worker : workers_) worker.join();
 }
 
-void OrderedWriter::add(Piece piece) {
+void OrderedWriter::add(MakePiece piece) {
   constexpr std::uint64_t most_pending = 32;
   std::unique_lock lock(mutex_);
   wait_for_at_most(most_pending, lock);
@@ -41,7 +41,7 @@ void OrderedWriter::work() {
   while (true) {
     changed_.wait(lock, [&] { return closing_ || failure_ || !waiting_.empty(); });
     if (closing_ || failure_) return;
-    const Piece piece = std::move(waiting_.front());
+    const MakePiece piece = std::move(waiting_.front());
     waiting_.pop_front();
     const std::uint64_t turn = begun_++;
     try {

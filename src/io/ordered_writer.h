@@ -20,7 +20,7 @@ namespace covey::detail {
 class OrderedWriter {
  public:
   /// Returns the piece's text, which it may keep in the scratch space that it is given.
-  using Piece = std::function<std::string_view(std::string& scratch)>;
+  using MakePiece = std::function<std::string_view(std::string& scratch)>;
 
   OrderedWriter(OutputFile& file, int threads);
   OrderedWriter(const OrderedWriter&) = delete;
@@ -29,7 +29,7 @@ class OrderedWriter {
   ~OrderedWriter();
 
   /// Waits while many pieces are pending, so that a slow disk slows the run instead of filling the memory.
-  void add(Piece piece);
+  void add(MakePiece piece);
   /// Returns when every piece is in the file.
   void wait();
 
@@ -41,7 +41,7 @@ class OrderedWriter {
   std::size_t most_threads_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<Piece> waiting_;
+  std::deque<MakePiece> waiting_;
   std::uint64_t begun_ = 0, written_ = 0;
   std::exception_ptr failure_;
   bool closing_ = false;

@@ -94,12 +94,12 @@ void replace_file(const std::string& path, std::string_view bytes) {
 std::string resolved_path(const std::string& path) {
   constexpr int most_links = 40;
   std::error_code ignored;
-  fs::path place = fs::absolute(path, ignored);
-  for (int link = 0; link < most_links && fs::is_symlink(place, ignored); ++link) {
-    place = place.parent_path() / fs::read_symlink(place, ignored);
+  fs::path target = fs::absolute(path, ignored);
+  for (int link = 0; link < most_links && fs::is_symlink(target, ignored); ++link) {
+    target = target.parent_path() / fs::read_symlink(target, ignored);
   }
-  const fs::path plain = fs::weakly_canonical(place, ignored);
-  return (plain.empty() ? place : plain).string();
+  const fs::path plain = fs::weakly_canonical(target, ignored);
+  return (plain.empty() ? target : plain).string();
 }
 
 bool is_stdout(const std::string& path) { return path == "-" || path == "/dev/stdout"; }

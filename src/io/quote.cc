@@ -34,8 +34,10 @@ bool starts_formula(std::string_view text) {
 
 }  // namespace
 
+std::string inert_text(std::string_view text) { return (starts_formula(text) ? "'" : "") + printable(text); }
+
 std::string csv_text(std::string_view text) {
-  std::string cell = (starts_formula(text) ? "'" : "") + printable(text);
+  std::string cell = inert_text(text);
   // Spreadsheets in many countries split at semicolons, which would let a formula start in mid cell.
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
   std::string quoted = "\"";

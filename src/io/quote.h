@@ -5,8 +5,11 @@
 
 namespace covey::detail {
 
-/// A user's text as one CSV cell. Control codes are spelled out, and an apostrophe goes before anything that a
+/// A user's text as a table shows it. Control codes are spelled out, and an apostrophe goes before anything that a
 /// spreadsheet would take for a formula. A plain number, such as `-1.5`, stays as it is.
+std::string inert_text(std::string_view text);
+
+/// That text as one CSV cell.
 std::string csv_text(std::string_view text);
 
 /// A JSON string, quotes included, with no control code left raw.

@@ -21,6 +21,13 @@ std::string_view trimmed_cell(std::string_view text) {
   return text;
 }
 
+bool is_comment(std::string_view line, char separator) {
+  // A row may also start with a spreadsheet's #N/A or #REF!.
+  const bool error_cell =
+      line.size() > 1 && line[1] >= 'A' && line[1] <= 'Z' && separator != ' ' && line.find(separator) < line.find(' ');
+  return (line.starts_with('#') && !error_cell) || line.starts_with("```");
+}
+
 std::string TableReader::shortened(const std::string& cell) {
   constexpr std::size_t longest = 60;
   return cell.size() > longest ? cell.substr(0, longest) + "..." : cell;

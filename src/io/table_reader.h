@@ -18,6 +18,8 @@ using Cells = std::vector<std::string>;
 /// The text without the blanks around it.
 std::string_view trimmed_cell(std::string_view text);
 
+bool is_comment(std::string_view line, char separator);
+
 /// How to know a table's header.
 struct HeaderTest {
   /// The header may stand this far down, below titles and comments.

@@ -11,6 +11,7 @@
 namespace covey::detail {
 
 TableSource TableSource::in_memory(PositionTable table) {
+  check_columns(table);
   return {table.name, std::make_shared<const PositionTable>(std::move(table))};
 }
 
@@ -20,8 +21,15 @@ bool TableSource::can_read_again() const {
 }
 
 std::unique_ptr<TableReader> TableSource::open(const RecordingOptions& options) const {
-  if (table) return std::make_unique<MemoryReader>(table, positions_header(options));
-  return std::make_unique<CsvReader>(path, positions_header(options));
+  const HeaderTest test = positions_header(options);
+  if (!table) return std::make_unique<CsvReader>(path, test);
+  const PositionTable::Column& first = table->columns.front();
+  const auto* texts = std::get_if<PositionTable::Texts>(&first.cells);
+  if (table->columns.size() > 1 || texts == nullptr) return std::make_unique<MemoryReader>(table, test);
+  // A file that was loaded with the wrong separator has its whole lines in one column.
+  std::vector<std::string> lines = {first.name};
+  for (const std::int64_t index : texts->indices) lines.push_back(index < 0 ? "" : texts->labels[index]);
+  return std::make_unique<CsvReader>(path, lines, test);
 }
 
 Location TableSource::locate(const RecordingOptions& options, std::int64_t line, const std::string& field) const {

@@ -33,13 +33,13 @@ Vec color_of(const std::string& text) {
 Vec shade_of(double share) {
   constexpr std::array stops = {"#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c",
                                 "#28ae80", "#5ec962", "#addc30", "#fde725"};
-  const double place = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
-  const auto below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-  const double above = place - static_cast<double>(below);
+  const double along = std::clamp(share, 0.0, 1.0) * (stops.size() - 1);
+  const auto below = std::min(static_cast<std::size_t>(along), stops.size() - 2);
+  const double above = along - static_cast<double>(below);
   return color_of(stops[below]) * (1 - above) + color_of(stops[below + 1]) * above;
 }
 
-struct Box {
+struct Rectangle {
   double left, top, width, height;
 
   double right() const { return left + width; }
@@ -48,7 +48,7 @@ struct Box {
 
 struct TextStyle {
   double size = 11;
-  /// Which point of the text stands at the place: 0 its start, 0.5 its middle, 1 its end.
+  /// Which point of the text stands at the given position: 0 its start, 0.5 its middle, 1 its end.
   double anchor = 0.5;
   /// Longer text is set smaller.
   double room = panel_width;
@@ -82,7 +82,7 @@ class Pen {
     cairo_fill(cairo_);
   }
 
-  void tile(Box box, Vec color) {
+  void tile(Rectangle box, Vec color) {
     // Smoothed edges would leave seams between tiles.
     cairo_set_antialias(cairo_, CAIRO_ANTIALIAS_NONE);
     cairo_rectangle(cairo_, box.left, box.top, box.width, box.height);
@@ -150,10 +150,10 @@ Scale y_scale(const Panel& panel) {
 
 class PanelPainter {
  public:
-  PanelPainter(Pen& pen, const Panel& panel, Box place)
+  PanelPainter(Pen& pen, const Panel& panel, Rectangle area)
       : pen_(pen),
         panel_(panel),
-        box_{place.left + 76, place.top + 26, place.width - (panel.map ? 160 : 100), place.height - 72},
+        box_{area.left + 76, area.top + 26, area.width - (panel.map ? 160 : 100), area.height - 72},
         x_(x_scale(panel)),
         y_(y_scale(panel)) {}
 
@@ -243,7 +243,7 @@ class PanelPainter {
 
   Pen& pen_;
   const Panel& panel_;
-  Box box_;
+  Rectangle box_;
   Scale x_, y_;
 };
 
@@ -283,9 +283,9 @@ void write_figure(const Figure& figure, const std::string& path) {
   pen.tile({0, 0, width, height}, paper);
   pen.text({width / 2, 22}, figure.title, {.size = 16, .room = width - 20});
   pen.text({width / 2, height - 14}, figure.caption, {.size = 10.5, .room = width - 20, .color = faint_ink});
-  for (int place = 0; const Panel& panel : figure.panels) {
-    const int row = place / figure.columns;
-    const int column = place++ % figure.columns;
+  for (int index = 0; const Panel& panel : figure.panels) {
+    const int row = index / figure.columns;
+    const int column = index++ % figure.columns;
     PanelPainter(pen, panel, {panel_width * column, top_margin + panel_height * row, panel_width, panel_height})
         .paint();
   }

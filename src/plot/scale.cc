@@ -41,8 +41,8 @@ Scale::Scale(AxisRange range, double margin) {
 Scale::Scale(const std::vector<std::string>& categories, std::size_t most_ticks)
     : low_(-0.5), high_(static_cast<double>(categories.size()) - 0.5) {
   const std::size_t stride = (categories.size() - 1) / std::max<std::size_t>(most_ticks, 1) + 1;
-  for (std::size_t place = 0; place < categories.size(); place += stride) {
-    ticks_.push_back({static_cast<double>(place), categories[place]});
+  for (std::size_t index = 0; index < categories.size(); index += stride) {
+    ticks_.push_back({static_cast<double>(index), categories[index]});
   }
 }
 

@@ -9,33 +9,31 @@
 #include "io/cell_number.h"
 #include "measure/running_mean.h"
 #include "plot/time_plot.h"
-#include "sweep/results_file.h"
 
 namespace covey::detail {
 namespace {
 
-/// The replicates of one setting of the keys.
-struct Setting {
-  std::vector<std::int64_t> places;
-  std::vector<RunningMean> outcomes;
+/// The replicates of one point.
+struct PointSummary {
+  std::vector<std::int64_t> key_indices;
+  std::vector<RunningMean> values;
 };
 
 /// A key as an axis of a plot: a scale if all its values are numbers, otherwise a row of names.
 class KeyAxis {
  public:
-  KeyAxis(const Sweep& sweep, std::size_t key, bool as_names) : key_(key), axis_{sweep.axes()[key].key()} {
-    const Axis& values = sweep.axes()[key];
-    for (std::int64_t place = 0; place < values.size(); ++place) {
-      axis_.categories.push_back(values.value(place));
-      if (const std::optional<double> number = plain_number(axis_.categories.back())) numbers_.push_back(*number);
+  KeyAxis(const Sweep& sweep, std::size_t key, bool as_names)
+      : key_(key), axis_{sweep.keys()[key], sweep.key_values(key)} {
+    for (const std::string& value : axis_.categories) {
+      if (const std::optional<double> number = plain_number(value)) numbers_.push_back(*number);
     }
     if (!as_names && numbers_.size() == axis_.categories.size()) axis_.categories.clear();
   }
 
   const PlotAxis& axis() const { return axis_; }
-  double of(const Setting& setting) const {
-    const std::int64_t place = setting.places[key_];
-    return axis_.categories.empty() ? numbers_[place] : static_cast<double>(place);
+  double of(const PointSummary& point) const {
+    const std::int64_t index = point.key_indices[key_];
+    return axis_.categories.empty() ? numbers_[index] : static_cast<double>(index);
   }
 
  private:
@@ -46,23 +44,23 @@ class KeyAxis {
 
 class SweepPlotter {
  public:
-  SweepPlotter(const Sweep& sweep, const std::map<std::int64_t, std::string>& rows) : sweep_(sweep) {
+  SweepPlotter(const Sweep& sweep, const std::map<std::int64_t, RunResult>& results)
+      : sweep_(sweep), names_(sweep.experiment().value_names()) {
     std::int64_t last_point = -1;
-    for (const auto& [run, row] : rows) {
+    for (const auto& [run, result] : results) {
       if (const std::int64_t point = run / sweep.settings().replicates; std::exchange(last_point, point) != point) {
-        settings_.push_back({sweep.places(run), std::vector<RunningMean>(sweep.outcomes().size())});
+        points_.push_back({sweep.key_indices(run), std::vector<RunningMean>(names_.size())});
       }
-      const RowOutcome outcome = outcome_of(sweep, row).value();
-      failed_ += outcome.failed ? 1 : 0;
-      for (std::size_t column = 0; const double value : outcome.values) settings_.back().outcomes[column++].add(value);
+      failed_ += result.ending == Ending::failed ? 1 : 0;
+      for (std::size_t column = 0; const double value : result.values) points_.back().values[column++].add(value);
     }
-    for (std::size_t key = 0; key < sweep.axes().size(); ++key) {
-      if (sweep.axes()[key].size() > 1) keys_.push_back(key);
+    for (std::size_t key = 0; key < sweep.keys().size(); ++key) {
+      if (sweep.key_values(key).size() > 1) keys_.push_back(key);
     }
   }
 
   Figure figure() const {
-    Figure figure{.title = title_of(sweep_.scenario()), .caption = caption(rows_are_maps())};
+    Figure figure{.title = title_of(sweep_.experiment().scenario()), .caption = caption(rows_are_maps())};
     for (const std::size_t column : columns_worth_drawing()) {
       if (keys_.empty()) figure.panels.push_back(single(column));
       if (rows_are_maps()) {
@@ -79,13 +77,13 @@ class SweepPlotter {
   bool rows_are_maps() const { return keys_.size() == 2; }
 
   std::vector<std::size_t> columns_worth_drawing() const {
-    const std::size_t counts = sweep_.scenario().species().size();
+    const std::size_t counts = sweep_.experiment().scenario().species().size();
     std::vector<std::size_t> columns;
-    for (std::size_t column = counts; column < sweep_.outcomes().size(); ++column) columns.push_back(column);
+    for (std::size_t column = counts; column < names_.size(); ++column) columns.push_back(column);
     const bool no_measures = columns.empty();
     for (std::size_t column = 0; column < counts; ++column) {
       RunningMean all;
-      for (const Setting& setting : settings_) all.add(setting.outcomes[column].mean());
+      for (const PointSummary& point : points_) all.add(point.values[column].mean());
       if (no_measures || all.deviation() > 0) columns.push_back(column);
     }
     return columns;
@@ -93,21 +91,21 @@ class SweepPlotter {
 
   Panel single(std::size_t column) const {
     PlotSeries series{.dots = true};
-    for (const Setting& setting : settings_) {
-      series.points.push_back({0, setting.outcomes[column].mean(), setting.outcomes[column].deviation()});
+    for (const PointSummary& point : points_) {
+      series.points.push_back({0, point.values[column].mean(), point.values[column].deviation()});
     }
-    return {.x = {"", {"all runs"}}, .y = {sweep_.outcomes()[column]}, .series = {series}};
+    return {.x = {"", {"all runs"}}, .y = {names_[column]}, .series = {series}};
   }
 
   Panel curve(std::size_t column, std::size_t key) const {
     const KeyAxis x(sweep_, key, false);
     PlotSeries series{.line = keys_.size() == 1 && x.axis().categories.empty() && sweep_.settings().samples == 0,
                       .dots = true};
-    for (const Setting& setting : settings_) {
-      series.points.push_back({x.of(setting), setting.outcomes[column].mean(), setting.outcomes[column].deviation()});
+    for (const PointSummary& point : points_) {
+      series.points.push_back({x.of(point), point.values[column].mean(), point.values[column].deviation()});
     }
     std::ranges::stable_sort(series.points, {}, &PlotPoint::x);
-    return {.x = x.axis(), .y = {sweep_.outcomes()[column]}, .series = {series}};
+    return {.x = x.axis(), .y = {names_[column]}, .series = {series}};
   }
 
   Panel map(std::size_t column) const {
@@ -115,10 +113,10 @@ class SweepPlotter {
     const KeyAxis x(sweep_, keys_[0], grid);
     const KeyAxis y(sweep_, keys_[1], grid);
     PlotSeries series;
-    for (const Setting& setting : settings_) {
-      series.points.push_back({x.of(setting), y.of(setting), setting.outcomes[column].mean()});
+    for (const PointSummary& point : points_) {
+      series.points.push_back({x.of(point), y.of(point), point.values[column].mean()});
     }
-    return {.map = true, .title = sweep_.outcomes()[column], .x = x.axis(), .y = y.axis(), .series = {series}};
+    return {.map = true, .title = names_[column], .x = x.axis(), .y = y.axis(), .series = {series}};
   }
 
   std::string caption(bool maps) const {
@@ -127,13 +125,15 @@ class SweepPlotter {
         settings.replicates == 1
             ? "One run at each point"
             : fmt::format("Mean{} of {} runs", maps ? "" : " and standard deviation", settings.replicates);
-    text += settings.average_last > 1 ? fmt::format(", each averaged over its last {} steps.", settings.average_last)
-                                      : ", at the last step.";
+    text += settings.runs.average_last > 1
+                ? fmt::format(", each averaged over its last {} steps.", settings.runs.average_last)
+                : ", at the last step.";
     return failed_ > 0 ? fmt::format("{} {} failed, and are left out.", text, failed_) : text;
   }
 
   const Sweep& sweep_;
-  std::vector<Setting> settings_;
+  const std::vector<std::string>& names_;
+  std::vector<PointSummary> points_;
   /// Those that take more than one value.
   std::vector<std::size_t> keys_;
   std::int64_t failed_ = 0;
@@ -141,8 +141,8 @@ class SweepPlotter {
 
 }  // namespace
 
-Figure sweep_figure(const Sweep& sweep, const std::map<std::int64_t, std::string>& rows) {
-  return SweepPlotter(sweep, rows).figure();
+Figure sweep_figure(const Sweep& sweep, const std::map<std::int64_t, RunResult>& results) {
+  return SweepPlotter(sweep, results).figure();
 }
 
 }  // namespace covey::detail

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "covey/error.h"
 #include "io/cell_number.h"
+#include "sweep/seeds.h"
 
 namespace covey::detail {
 namespace {
@@ -59,13 +60,6 @@ std::string_view without_table(std::string_view key) {
 }  // namespace
 
 bool same_key(std::string_view a, std::string_view b) { return without_table(a) == without_table(b); }
-
-std::uint64_t scramble(std::uint64_t number) {
-  number += 0x9E3779B97F4A7C15U;
-  number = (number ^ (number >> 30U)) * 0xBF58476D1CE4E5B9U;
-  number = (number ^ (number >> 27U)) * 0x94D049BB133111EBU;
-  return number ^ (number >> 31U);
-}
 
 Axis::Axis(std::string_view text) {
   const std::size_t equals = text.find('=');
@@ -126,9 +120,9 @@ void Axis::sample(std::int64_t count, std::uint64_t seed) {
 
 std::int64_t Axis::size() const { return count_; }
 
-std::string Axis::value(std::int64_t place) const {
-  if (!listed_.empty()) return listed_[place];
-  return number_text(sampled_ ? samples_[place] : rounded(from_ + static_cast<double>(place) * step_, decimals_));
+std::string Axis::value(std::int64_t index) const {
+  if (!listed_.empty()) return listed_[index];
+  return number_text(sampled_ ? samples_[index] : rounded(from_ + static_cast<double>(index) * step_, decimals_));
 }
 
 }  // namespace covey::detail

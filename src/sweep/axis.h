@@ -20,7 +20,7 @@ class Axis {
   void sample(std::int64_t count, std::uint64_t seed);
   std::int64_t size() const;
   /// As `--set` takes it.
-  std::string value(std::int64_t place) const;
+  std::string value(std::int64_t index) const;
 
  private:
   void read_range(const std::vector<std::string>& parts, std::string_view text);
@@ -36,8 +36,5 @@ class Axis {
 
 /// Whether two keys of `--set` or `--vary` name one value, as `noise` and `parameters.noise` do.
 bool same_key(std::string_view a, std::string_view b);
-
-/// Scrambles a number (the output function of SplitMix64, by Steele, Lea and Flood).
-std::uint64_t scramble(std::uint64_t number);
 
 }  // namespace covey::detail

@@ -1,15 +1,16 @@
 #include "sweep/record.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <fstream>
 
 #include "base/hash.h"
 #include "base/text.h"
 #include "host/read_file.h"
+#include "sweep/rows.h"
 
 namespace covey::detail {
 namespace {
@@ -21,18 +22,37 @@ bool file_starts_with(const std::filesystem::path& path, const std::string& want
          std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)) && start == wanted;
 }
 
+std::string digest_of_agents(const std::vector<NewAgent>& agents) {
+  const auto text_of = [](const std::optional<Vec>& vector) {
+    return vector ? fmt::format("{} {} {}", vector->x, vector->y, vector->z) : "";
+  };
+  std::string chain;
+  for (const NewAgent& agent : agents) {
+    chain += fmt::format(",{},{},{},{},{},{}", agent.species, agent.id.value_or(nobody), text_of(agent.position),
+                         text_of(agent.velocity), agent.size.value_or(-1), agent.state.value_or(-1));
+    for (const NamedValue& variable : agent.variables) chain += "," + variable.name + text_of(variable.value.vector);
+    chain = digest(chain);
+  }
+  return chain;
+}
+
 }  // namespace
+
+std::string identity_of(const Sweep& sweep) {
+  const auto& [vary, samples, replicates, seed, runs] = sweep.settings();
+  std::string text =
+      fmt::format("covey {}\nscenario {}\n", version(), digest(sweep.experiment().scenario().text_with_overrides()));
+  text += fmt::format("--vary {}\n", printable(fmt::format("{}", fmt::join(vary, " "))));
+  text += fmt::format("--samples {}\n--replicates {}\n--average-last {}\n--seed {}\n", samples, replicates,
+                      runs.average_last, *seed);
+  text += fmt::format("--steps {}\n", runs.steps ? std::to_string(*runs.steps) : "from the scenario");
+  return text + fmt::format("--start {}\n", runs.start ? digest_of_agents(runs.start->agents()) : "none");
+}
 
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size()) + 1);
   text.remove_prefix(line.size());
   return line;
-}
-
-std::int64_t run_of_row(std::string_view row) {
-  std::int64_t run = -1;
-  std::from_chars(row.data(), row.data() + row.size(), run);
-  return run;
 }
 
 std::string SweepRecord::checksum_line(std::string_view table) { return fmt::format("checksum {}\n", digest(table)); }
@@ -79,7 +99,7 @@ std::optional<std::string> SweepRecord::difference_from(std::string_view identit
 
 RowOrigins trace_rows(const Sweep& sweep, const std::string& table, const std::map<std::int64_t, std::string>& rows) {
   const std::filesystem::path own = std::filesystem::absolute(table);
-  const std::string header = sweep.header(), identity = sweep.identity();
+  const std::string header = sweep.csv_header(), identity = identity_of(sweep);
   RowOrigins origins;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(own.parent_path(), ignored)) {

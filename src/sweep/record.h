@@ -7,11 +7,14 @@
 #include <string>
 #include <string_view>
 
-#include "sweep/sweep.h"
+#include "covey/sweep.h"
 
 namespace covey::detail {
 
-/// The file `PATH.sweep` beside a table. It holds `Sweep::identity()`, the cause of each failure, any other
+/// Text that differs between any two sweeps that may give different rows.
+std::string identity_of(const Sweep& sweep);
+
+/// The file `PATH.sweep` beside a table. It holds `identity_of` its sweep, the cause of each failure, any other
 /// release that made some of the rows, and, from when the table is closed until it is opened again, a last line
 /// with its checksum.
 class SweepRecord {
@@ -58,7 +61,5 @@ RowOrigins trace_rows(const Sweep& sweep, const std::string& table, const std::m
 
 /// Takes the first line, with its end, off the text.
 std::string_view take_line(std::string_view& text);
-/// The number that a row begins with, or -1.
-std::int64_t run_of_row(std::string_view row);
 
 }  // namespace covey::detail

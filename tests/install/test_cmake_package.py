@@ -1,17 +1,19 @@
 """`cmake --install` gives a package against which the examples build and run."""
 
+import csv
 import json
 import re
 import subprocess
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def output_of(*command, status=0):
-    done = subprocess.run([*map(str, command)], capture_output=True, text=True, check=False)
+def output_of(*command, status=0, folder=None):
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, check=False, cwd=folder)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
 
@@ -43,6 +45,10 @@ def test_the_manuals_program_gives_the_hash_of_the_installed_command(prefix, tmp
     state_hash, itself, *others = output_of(built(tmp_path, tmp_path / "build", prefix) / "mine").splitlines()
     summary = output_of(prefix / "bin/covey", "run", "boids", "--set=birds=1000", "--seed=7", "--steps=100", "--json")
     assert (state_hash, itself, len(others)) == (json.loads(summary)["state_hash"], "0 at 0", 2)
+    assert (
+        output_of(tmp_path / "build/study", folder=tmp_path) == "10 birds\n10 birds\n20 birds\n20 birds\n0: 3\n1: 5\n"
+    )
+    assert (tmp_path / "tracks.csv").read_text().splitlines()[1].startswith("0,0,0,bird,4,1,3,0")
 
 
 def test_the_examples_build_and_run(prefix, tmp_path):
@@ -61,6 +67,30 @@ def test_the_examples_build_and_run(prefix, tmp_path):
     assert [place for place, _, _ in seconds] == ["74, 30", "74, 44"]
     assert all(int(caught) + int(left) == 300 for _, caught, left in seconds)
     assert game.count("H") == 2
+
+    # The example's sweep, tracks and measures are the command's.
+    covey = prefix / "bin/covey"
+    table, tracks = tmp_path / "table.csv", tmp_path / "tracks.csv"
+    *means, recorded = output_of(build / "noise_experiment", tracks).splitlines()
+    flags = ["vicsek", "--set=particles=100", "--set=side=5", "--steps=200", "--quiet"]
+    output_of(
+        covey,
+        "sweep",
+        *flags,
+        "--vary=noise=0.5,2,6",
+        "--replicates=4",
+        "--average-last=50",
+        "--seed=1",
+        "--out",
+        table,
+    )
+    rows = list(csv.DictReader(table.read_text().splitlines()))
+    orders = {noise: mean(float(row["order"]) for row in rows if row["noise"] == noise) for noise in ("0.5", "2", "6")}
+    assert means == [f"noise {noise}: order {order:.3f}" for noise, order in orders.items()]
+    same_run = [*flags, "--set=noise=0.5", "--seed", rows[0]["seed"]]
+    assert tracks.read_text() == output_of(covey, "run", *same_run, "--tracks=-", "--every=50")
+    *_, last = csv.DictReader(output_of(covey, "measure", tracks, "--wrap=5", "--quiet").splitlines())
+    assert recorded == f"frame 200: polarization {float(last['polarization']):.3f}"
 
 
 def test_a_program_of_release_0_1_0_that_uses_every_name_builds_and_runs(prefix, tmp_path):

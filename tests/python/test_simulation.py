@@ -296,3 +296,9 @@ def test_python_exits_well_while_a_daemon_thread_steps(work):
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120, check=False)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_package_and_the_engine_have_one_limit_on_threads():
+    assert covey.Simulation("boids", parameters={"birds": 3}, threads=4096).step() == 1
+    with pytest.raises(covey.InputError, match="from 0 to 4096"):
+        covey.Simulation("boids", threads=4097)

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -37,26 +36,49 @@ def test_the_table_is_the_command_lines(cli, busy, read_csv):
 
 
 def test_a_stopped_sweep_does_only_the_missing_runs(cli, monkeypatch):
-    cli("sweep", "pond", "--replicates", 6, "--steps", 5, "--out", "command.csv")
-    execute, asked = covey._sweep._execute, []
-
-    def stopping_once(plan, batch):
-        asked.extend(batch)
-        if asked == [0, 1, 2, 3]:
-            while Path("py.csv").read_text().count("\n") < 4:
-                time.sleep(0.01)
-            raise KeyboardInterrupt
-        return execute(plan, batch)
-
-    monkeypatch.setattr(covey._sweep, "_execute", stopping_once)
-    with pytest.raises(KeyboardInterrupt):
-        covey.sweep("pond", replicates=6, steps=5, out="py.csv", threads=1)
-    kept = pd.read_csv("py.csv")["run"].tolist()
-    assert kept[:3] == [0, 1, 2]
-    asked.clear()
-    assert covey.sweep("pond", replicates=6, steps=5, out="py.csv")["run"].tolist() == list(range(6))
-    assert sorted(asked + kept) == list(range(6))
+    arguments = {"vary": {"birds": [3]}, "replicates": 2, "parameters": {"run.steps": 5}, "out": "py.csv"}
+    cli("sweep", "boids", "--vary", "birds=3", "--replicates", 2, "--set", "run.steps=5", "--out", "command.csv")
+    whole = covey.sweep("boids", **arguments)
+    # As a kill would leave it: half a row, and no checksum.
+    Path("py.csv").write_bytes(Path("py.csv").read_bytes()[:-9])
+    Path("py.csv.sweep").write_text(Path("py.csv.sweep").read_text().partition("checksum")[0])
+    added = []
+    monkeypatch.setattr(covey._support.Progress, "add", lambda bar, done: added.append(bar.done + done))
+    pd.testing.assert_frame_equal(covey.sweep("boids", **arguments), whole, check_exact=True)
+    assert max(added) == 1
     assert Path("py.csv").read_bytes() == Path("command.csv").read_bytes()
+
+
+def test_ctrl_c_leaves_the_finished_runs_in_the_file(cli, ctrl_c_soon):
+    with pytest.raises(KeyboardInterrupt):
+        ctrl_c_soon()
+        covey.sweep("boids", {"birds": [3], "run.steps": [1, 10**12]}, out="py.csv", threads=1)
+    assert pd.read_csv("py.csv")["steps"].tolist() == [1]
+    assert "checksum" in Path("py.csv.sweep").read_text()
+
+
+@pytest.mark.parametrize(
+    "vary",
+    [
+        {"a": "1,2"},
+        {"a": "1.0,2.0", "on": "true,false"},
+        {"a": "0.1,1e3,+4,1e16", "on": [True]},
+        {"a": "-0.0,inf"},
+        {"a": "1,-b,1_000", "v": [[1, 2], [0.5, 3]], "world.edges": "wrap,'reflect'"},
+        {"a": "1,nonsense"},
+    ],
+)
+@pytest.mark.filterwarnings("ignore::covey.CoveyWarning")
+def test_columns_have_the_types_that_pandas_reads_from_the_file(cli, read_csv, vary):
+    scenario = {
+        "parameters": {"a": 1, "b": 2, "way_x": 0, "on": True, "v": [0, 0]},
+        "world": {"shape": "rectangle", "size": 9},
+        "species": {"ant": {"count": 2}},
+        "measures": {"twice": "2 * a", "lit": "on", "seed": "b / 8", "way": "v"},
+    }
+    for _ in ("run", "read back"):
+        table = covey.sweep(scenario, vary | {"way_x": [2]}, steps=1, out="py.csv")
+        pd.testing.assert_frame_equal(table, read_csv("py.csv"), check_exact=True)
 
 
 def test_another_sweeps_table_is_kept_unless_overwritten(cli):
@@ -96,7 +118,9 @@ def test_ctrl_c_stops_the_runs_under_way(ctrl_c_soon):
     with pytest.raises(KeyboardInterrupt):
         ctrl_c_soon()
         covey.sweep("boids", replicates=100, steps=10**12)
-    assert not any(thread.name.startswith("covey") for thread in threading.enumerate())
+    busy_before = time.process_time()
+    time.sleep(0.3)
+    assert time.process_time() - busy_before < 0.1
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_table(cli, busy, client):

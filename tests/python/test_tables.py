@@ -1,8 +1,10 @@
 """A run's tables and exports, each read back by the package that it is meant for, and `covey.measure`."""
 
 import html
+import io
 import json
 import pickle
+import tempfile
 from pathlib import Path
 
 import freud
@@ -127,6 +129,44 @@ def test_measure_gives_the_command_lines_table_for_a_table_or_a_file(cli, busy, 
     for data in ("t.csv", [Path("t.csv")], covey.run(busy, steps=20).tracks):
         table = covey.measure(data, species="mouse", link=4)
         assert_frame_equal(table, read_csv("m.csv"), check_dtype=False, check_exact=True)
+
+
+def test_measure_needs_no_temporary_file(monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
+    frames = np.array([[[0, 0], [0, 3]], [[4, 0], [np.nan, 3]]])
+    with pytest.warns(covey.CoveyWarning, match="first at table:5"):
+        assert covey.measure(frames)["speed_per_frame"].iloc[1] == 4
+    assert covey.measure(pd.DataFrame({"x": [0, 3], "y": [0, 4]}))["nearest_distance"].tolist() == [5]
+
+
+def awkward_tables():
+    numbers = np.random.default_rng(1).random((6, 12))
+    long = pd.DataFrame({"frame": [0, 0, 1, 1, 2, 2], "id": [0, 1] * 3, "x": numbers[:, 0], "y": numbers[:, 1]})
+    levels = [["net"], ["one", "two"], ["nose", "tail"], ["x", "y", "likelihood"]]
+    names = ["scorer", "individuals", "bodyparts", "coords"]
+    poses = pd.DataFrame(numbers, columns=pd.MultiIndex.from_product(levels, names=names))
+    joined = "frame,id,x,y\n-,-,cm,cm\n0,1,1,2\n# later\nframe,id,x,y\n1,1,2,2\n"
+    return {
+        "named index": (long.set_index(["frame", "id"]), {}),
+        "single precision": (long.astype({"x": "float32", "y": "Float32"}), {}),
+        "names, one missing": (long.assign(id=[" a", "b", "a ", None, "a", "b"]), {}),
+        "ids past 2**53": (long.assign(id=long["id"] + 2**60), {}),
+        "decimal commas": (long.assign(x=long["x"].astype(str).str.replace(".", ",")), {}),
+        "truths and dates": (long.assign(missing=long["x"] > 0.9, time=pd.Timestamp("2020-01-01 10:00")), {}),
+        "species as floats": (long.assign(species=[1.0, 2.0] * 3), {"species": "2.0"}),
+        "DeepLabCut": (poses, {"body_part": "nose", "min_likelihood": 0.3}),
+        "DeepLabCut under one header": (pd.read_csv(io.StringIO(poses.to_csv())), {"body_part": "tail"}),
+        "units, a comment and a second header": (pd.read_csv(io.StringIO(joined)), {}),
+        "the wrong separator": (pd.read_csv(io.StringIO(long.to_csv(sep=";", index=False))), {}),
+    }
+
+
+@pytest.mark.parametrize("name", awkward_tables())
+@pytest.mark.filterwarnings("ignore::covey.CoveyWarning")
+def test_a_table_is_measured_as_its_file_is(name, tmp_path):
+    table, options = awkward_tables()[name]
+    table.to_csv(tmp_path / "t.csv", index=name in ("named index", "DeepLabCut"))
+    assert_frame_equal(covey.measure(table, **options), covey.measure(tmp_path / "t.csv", **options), check_exact=True)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,180 @@
+#include "covey/sweep.h"
+
+#include <nanobind/stl/tuple.h>
+
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <map>
+
+#include "bindings/convert.h"
+#include "bindings/gil.h"
+#include "covey/sweep_file.h"
+#include "io/output_file.h"
+#include "io/quote.h"
+
+namespace covey::python {
+namespace {
+
+/// A result as it travels from a cluster's worker: ending, steps, values and error.
+using SentResult = std::tuple<int, std::int64_t, std::vector<double>, std::string>;
+
+void make_sweep(Sweep* sweep, const Scenario& scenario, std::vector<std::string> vary, std::int64_t samples,
+                std::int64_t replicates, std::int64_t average_last, std::optional<std::int64_t> steps,
+                std::optional<std::uint64_t> seed, const std::optional<std::string>& start) {
+  const RunSettings runs{steps, average_last, start ? std::make_shared<RecordedStart>(*start, scenario) : nullptr};
+  new (sweep) Sweep(scenario, {std::move(vary), samples, replicates, seed, runs});
+}
+
+SentResult run_one(const Sweep& sweep, std::int64_t run) {
+  const WithoutGil released;
+  const RunResult result = sweep.experiment().run_one(run);
+  return {static_cast<int>(result.ending), result.steps, result.values, result.error};
+}
+
+/// Gathers a sweep's results as columns, and writes each to a file too if one was opened.
+class SweepResults {
+ public:
+  explicit SweepResults(const Sweep& sweep)
+      : sweep_(sweep),
+        endings_(sweep.experiment().size(), not_done),
+        steps_(endings_.size()),
+        values_(endings_.size() * sweep.experiment().value_names().size()) {}
+
+  /// Takes the rows that the file has, and returns its warnings.
+  std::vector<std::string> open(const std::string& path, bool overwrite, int threads) {
+    const WithoutGil released;
+    file_.emplace(sweep_, path, Shard{}, overwrite, Options{.threads = threads});
+    file_->read(std::bind_front(&SweepResults::keep, this));
+    return file_->warnings();
+  }
+
+  void close() {
+    if (file_) file_->close();
+  }
+
+  std::vector<std::int64_t> missing() const {
+    std::vector<std::int64_t> runs;
+    for (std::int64_t run = 0; run < std::ssize(endings_); ++run) {
+      if (endings_[run] == not_done) runs.push_back(run);
+    }
+    return runs;
+  }
+
+  /// Does the missing runs on other threads. This one calls `on_wait` now and then: it is Python code, which shows
+  /// progress and gives Ctrl-C its chance. If it raises, the runs under way are dropped.
+  void run_missing(int threads, const nb::callable& on_wait) {
+    WithoutGil released;
+    std::atomic<bool> stopped = false;
+    std::future<void> runs = std::async(std::launch::async, [&] {
+      sweep_.experiment().run_each(missing(), std::bind_front(&SweepResults::add, this), {.threads = threads},
+                                   [&] { return stopped.load(); });
+    });
+    try {
+      do {
+        released.call(on_wait);
+      } while (runs.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready);
+    } catch (...) {
+      stopped = true;
+      throw;
+    }
+    runs.get();
+  }
+
+  void add(std::int64_t run, const RunResult& result) {
+    if (file_) file_->add(run, result);
+    keep(run, result);
+    if (result.ending == Ending::failed) errors_[run] = result.error;
+    ++added_;
+  }
+
+  /// It may be asked while runs are under way.
+  std::int64_t added() const { return added_; }
+  /// Of the runs that were added, in order.
+  std::vector<std::pair<std::int64_t, std::string>> errors() const { return {errors_.begin(), errors_.end()}; }
+
+  /// Gives its columns away.
+  nb::dict take_columns() {
+    std::vector<std::int64_t> seeds, key_indices;
+    for (std::int64_t run = 0; run < sweep_.experiment().size(); ++run) {
+      seeds.push_back(static_cast<std::int64_t>(sweep_.experiment().planned(run).seed));
+      for (const std::int64_t index : sweep_.key_indices(run)) key_indices.push_back(index);
+    }
+    std::vector<std::vector<std::string>> key_values;
+    for (std::size_t key = 0; key < sweep_.keys().size(); ++key) {
+      for (std::string& value : key_values.emplace_back(sweep_.key_values(key))) value = detail::inert_text(value);
+    }
+    nb::dict columns;
+    columns["names"] = sweep_.columns();
+    columns["seed"] = array_of(std::move(seeds));
+    columns["key_values"] = key_values;
+    columns["key_indices"] = array_of(std::move(key_indices));
+    columns["steps"] = array_of(std::move(steps_));
+    columns["ending"] = array_of(std::move(endings_));
+    columns["values"] = array_of(std::move(values_));
+    return columns;
+  }
+
+ private:
+  static constexpr std::int8_t not_done = -1;
+
+  void keep(std::int64_t run, const RunResult& result) {
+    const std::int64_t width = std::ssize(sweep_.experiment().value_names());
+    if (std::ssize(result.values) != width) throw RunError("a worker's counts and measures differ from the table's");
+    endings_.at(run) = static_cast<std::int8_t>(result.ending);
+    steps_[run] = result.steps;
+    std::ranges::copy(result.values, values_.begin() + run * width);
+  }
+
+  Sweep sweep_;
+  std::optional<SweepFile> file_;
+  std::vector<std::int8_t> endings_;
+  std::vector<std::int64_t> steps_;
+  std::vector<double> values_;
+  std::map<std::int64_t, std::string> errors_;
+  std::atomic<std::int64_t> added_ = 0;
+};
+
+void add_sent(SweepResults& results, std::int64_t run, const SentResult& sent) {
+  const auto& [ending, steps, values, error] = sent;
+  results.add(run, {.ending = static_cast<Ending>(ending), .steps = steps, .values = values, .error = error});
+}
+
+void check_output(const std::string& role, const std::string& path, const NamedTexts& named) {
+  std::vector<detail::NamedPath> inputs;
+  for (const auto& [input_role, input_path] : named) inputs.push_back({input_role, input_path});
+  detail::check_outputs(std::array{detail::NamedPath{role, path}}, inputs);
+}
+
+}  // namespace
+
+void bind_sweep(nb::module_& module) {
+  using nb::literals::operator""_a;
+  nb::class_<Sweep>(module, "Sweep")
+      .def("__init__", make_sweep, "scenario"_a, "vary"_a, "samples"_a, "replicates"_a, "average_last"_a,
+           "steps"_a.none(), "seed"_a.none(), "start"_a.none())
+      .def("__len__", [](const Sweep& sweep) { return sweep.experiment().size(); })
+      .def("warnings", &Sweep::warnings)
+      .def("run_one", run_one);
+  nb::class_<SweepResults>(module, "SweepResults")
+      .def(nb::init<const Sweep&>())
+      .def_static("record_path", SweepFile::record_path)
+      .def("open", &SweepResults::open)
+      .def("close", &SweepResults::close)
+      .def("missing", [](const SweepResults& results) { return array_of(results.missing()); })
+      .def("run_missing", &SweepResults::run_missing)
+      .def("add", add_sent)
+      .def("added", &SweepResults::added)
+      .def("errors", &SweepResults::errors)
+      .def("take_columns", &SweepResults::take_columns);
+  module.def("check_output", check_output);
+  module.def("endings", [] {
+    std::vector<std::string_view> names;
+    for (int ending = 0; ending <= static_cast<int>(Ending::failed); ++ending) {
+      names.push_back(name_of(static_cast<Ending>(ending)));
+    }
+    return names;
+  });
+}
+
+}  // namespace covey::python

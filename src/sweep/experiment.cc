@@ -1,0 +1,191 @@
+#include "covey/experiment.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/sum.h"
+#include "base/text.h"
+#include "covey/run_tables.h"
+#include "measure/finite.h"
+#include "sweep/seeds.h"
+
+namespace covey {
+namespace {
+
+/// The columns of a measures file, after `step` and `time`.
+template <class Cell>
+std::vector<Cell> after_time(std::vector<Cell> cells) {
+  cells.erase(cells.begin(), cells.begin() + 2);
+  return cells;
+}
+
+bool same_overrides(const std::vector<Override>& a, const std::vector<Override>& b) {
+  return std::ranges::equal(a, b,
+                            [](const Override& x, const Override& y) { return x.key == y.key && x.value == y.value; });
+}
+
+std::vector<double> column_means(const std::deque<std::vector<double>>& rows) {
+  std::vector<double> means(rows.front().size());
+  std::vector<double> series(rows.size());
+  for (std::size_t column = 0; column < means.size(); ++column) {
+    std::ranges::transform(rows, series.begin(), [&](const std::vector<double>& row) { return row[column]; });
+    means[column] = detail::orderless_sum(series) / static_cast<double>(series.size());
+  }
+  return means;
+}
+
+/// Steps to the end, and gives the ending, the seconds and the values, which are means over `window` steps.
+RunResult run_and_measure(Simulation& simulation, std::int64_t last, std::int64_t window,
+                          const Experiment::Stop& stop) {
+  // A run with `until` may end at any step, so each has to be measured.
+  const std::int64_t unmeasured = window <= 1 ? last : simulation.scenario().until().empty() ? last - window : 0;
+  Stepped stepped = step_to(simulation, unmeasured, {stop});
+  std::deque<std::vector<double>> recent;
+  if (stepped.ending == Ending::steps && unmeasured < last) {
+    const auto measure = [&] {
+      if (std::cmp_equal(recent.size(), window)) recent.pop_front();
+      recent.push_back(after_time(measures_row(simulation)));
+    };
+    const Stepped rest = step_to(simulation, last, {stop, measure});
+    stepped = {rest.ending, stepped.seconds + rest.seconds};
+  }
+  RunResult result{.ending = stepped.ending, .stepping_seconds = stepped.seconds};
+  if (stepped.ending == Ending::interrupted) return result;
+  result.values = recent.empty() ? after_time(measures_row(simulation)) : column_means(recent);
+  result.state_hash = simulation.state_hash();
+  return result;
+}
+
+}  // namespace
+
+std::vector<PlannedRun> replicate(const std::vector<std::vector<Override>>& points, std::int64_t replicates,
+                                  std::uint64_t seed) {
+  if (replicates < 1) throw InputError("an experiment needs 1 or more replicates");
+  std::vector<PlannedRun> runs;
+  for (const std::vector<Override>& point : points) {
+    for (std::int64_t copy = 0; copy < replicates; ++copy) {
+      runs.push_back({point, detail::seed_of_run(seed, std::ssize(runs))});
+    }
+  }
+  return runs;
+}
+
+/// Replicates follow one another, so keeping the last point's scenario spares most of them a compilation.
+struct Experiment::LastPoint {
+  std::mutex mutex;
+  std::vector<Override> overrides;
+  std::optional<Scenario> scenario;
+};
+
+Experiment::Experiment(Scenario scenario, const std::vector<PlannedRun>& runs, RunSettings settings,
+                       const Options& options)
+    : Experiment(
+          std::move(scenario), std::ssize(runs), [runs](std::int64_t run) { return runs[run]; }, std::move(settings),
+          options) {}
+
+Experiment::Experiment(Scenario scenario, std::int64_t size, std::function<PlannedRun(std::int64_t)> plan,
+                       RunSettings settings, const Options& options)
+    : scenario_(std::move(scenario)),
+      size_(size),
+      plan_(std::move(plan)),
+      settings_(std::move(settings)),
+      last_point_(std::make_shared<LastPoint>()) {
+  constexpr std::int64_t longest_window = 10'000'000;
+  if (size_ < 1) throw InputError("an experiment needs 1 or more runs");
+  if (settings_.steps.value_or(0) < 0) throw InputError("a run cannot take a negative number of steps");
+  if (settings_.steps > detail::limits::steps) {
+    throw InputError(fmt::format("a run can take up to the limit of {} steps", detail::limits::steps));
+  }
+  if (settings_.average_last < 0 || settings_.average_last > longest_window) {
+    throw InputError(fmt::format("--average-last can be from 0 to the limit of {} steps", longest_window));
+  }
+  try_starting(options);
+}
+
+// A misspelt key fails every run, and is refused at once. A value that fails only some runs is theirs to record.
+void Experiment::try_starting(const Options& options) {
+  std::exception_ptr first_refusal;
+  bool started = false;
+  for (const std::int64_t run : {std::int64_t{0}, size_ - 1, size_ / 2, size_ / 3}) {
+    const PlannedRun plan = planned(run);
+    if (started && (run != size_ - 1 || same_overrides(plan.overrides, planned(0).overrides))) continue;
+    try {
+      const Simulation simulation = start(plan, options);
+      for (const Override& change : plan.overrides) simulation.scenario().require_used(change.key);
+      note_warnings(simulation.scenario());
+      agents_ = std::max(agents_, simulation.count());
+      if (!started) value_names_ = after_time(measures_columns(simulation.scenario()));
+      started = true;
+    } catch (const Error&) {
+      if (!first_refusal) first_refusal = std::current_exception();
+    }
+  }
+  if (!started) std::rethrow_exception(first_refusal);
+}
+
+void Experiment::note_warnings(const Scenario& of_run) {
+  // The later lines quote the value, which differs from run to run.
+  const auto first_line = [](std::string_view text) { return text.substr(0, text.find('\n')); };
+  for (const std::string& warning : of_run.warnings()) {
+    const auto among = [&](const auto& known) {
+      return std::ranges::count(known, first_line(warning), first_line) > 0;
+    };
+    if (!among(scenario_.warnings()) && !among(warnings_)) warnings_.push_back(warning);
+  }
+}
+
+PlannedRun Experiment::planned(std::int64_t run) const {
+  if (run < 0 || run >= size_) throw InputError(fmt::format("there are the runs 0 to {}, not {}", size_ - 1, run));
+  return plan_(run);
+}
+
+std::size_t Experiment::value_index(std::string_view name) const {
+  const auto found = std::ranges::find(value_names_, name);
+  if (found != value_names_.end()) return found - value_names_.begin();
+  throw InputError(fmt::format("there is no count or measure '{}'.{}", name, detail::hint_among(name, value_names_)));
+}
+
+Simulation Experiment::start(const PlannedRun& run, Options options) const {
+  std::unique_lock lock(last_point_->mutex);
+  std::optional<Scenario> scenario;
+  if (same_overrides(last_point_->overrides, run.overrides)) scenario = last_point_->scenario;
+  lock.unlock();
+  if (!scenario) {
+    scenario = scenario_.with(run.overrides);
+    lock.lock();
+    last_point_->overrides = run.overrides;
+    last_point_->scenario = scenario;
+    lock.unlock();
+  }
+  options.seed = run.seed;
+  return settings_.start ? settings_.start->start(*scenario, options) : Simulation(*scenario, options);
+}
+
+RunResult Experiment::run_one(std::int64_t run, const Options& options, const Stop& stop) const {
+  const PlannedRun plan = planned(run);
+  RunResult result{.ending = Ending::failed};
+  std::optional<Simulation> simulation;
+  try {
+    simulation.emplace(start(plan, options));
+    if (after_time(measures_columns(simulation->scenario())) != value_names_) {
+      throw RunError("its counts and measures differ from the table's");
+    }
+    const std::int64_t last = settings_.steps.value_or(simulation->planned_steps());
+    result = run_and_measure(*simulation, last, settings_.average_last, stop);
+  } catch (const Error& error) {
+    result.error = error.what();
+  } catch (const std::bad_alloc&) {
+    result.error = "there is not enough memory for this run";
+  }
+  result.steps = simulation ? simulation->steps_done() : 0;
+  result.values.resize(value_names_.size(), detail::unknown);
+  return result;
+}
+
+}  // namespace covey
