@@ -56,6 +56,7 @@ class SweepCommand : public Command {
     detail::check_outputs(outputs, scenario_.inputs());
     const detail::OutputLock plot_lock(plot_);
     settings_.runs.steps = scenario_.steps;
+    settings_.runs.hashes = false;
     settings_.seed = scenario_.seed;
     settings_.runs.start = scenario_.read_start(scenario);
     const Sweep sweep(scenario, settings_, scenario_.engine_options());

@@ -35,6 +35,8 @@ struct RunSettings {
   std::int64_t average_last = 0;
   /// Replaces the agents that the scenario would generate.
   std::shared_ptr<const RecordedStart> start;
+  /// Whether results have a `state_hash`, which takes about as long as a light step.
+  bool hashes = true;
 };
 
 struct RunResult {

@@ -22,7 +22,8 @@ using SentResult = std::tuple<int, std::int64_t, std::vector<double>, std::strin
 void make_sweep(Sweep* sweep, const Scenario& scenario, std::vector<std::string> vary, std::int64_t samples,
                 std::int64_t replicates, std::int64_t average_last, std::optional<std::int64_t> steps,
                 std::optional<std::uint64_t> seed, const std::optional<std::string>& start) {
-  const RunSettings runs{steps, average_last, start ? std::make_shared<RecordedStart>(*start, scenario) : nullptr};
+  RunSettings runs{.steps = steps, .average_last = average_last, .hashes = false};
+  if (start) runs.start = std::make_shared<RecordedStart>(*start, scenario);
   new (sweep) Sweep(scenario, {std::move(vary), samples, replicates, seed, runs});
 }
 

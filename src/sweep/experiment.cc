@@ -40,9 +40,9 @@ std::vector<double> column_means(const std::deque<std::vector<double>>& rows) {
   return means;
 }
 
-/// Steps to the end, and gives the ending, the seconds and the values, which are means over `window` steps.
-RunResult run_and_measure(Simulation& simulation, std::int64_t last, std::int64_t window,
-                          const Experiment::Stop& stop) {
+/// Steps to the end, and gives all of the result but its steps.
+RunResult run_and_measure(Simulation& simulation, const RunSettings& settings, const Experiment::Stop& stop) {
+  const std::int64_t last = settings.steps.value_or(simulation.planned_steps()), window = settings.average_last;
   // A run with `until` may end at any step, so each has to be measured.
   const std::int64_t unmeasured = window <= 1 ? last : simulation.scenario().until().empty() ? last - window : 0;
   Stepped stepped = step_to(simulation, unmeasured, {stop});
@@ -58,7 +58,7 @@ RunResult run_and_measure(Simulation& simulation, std::int64_t last, std::int64_
   RunResult result{.ending = stepped.ending, .stepping_seconds = stepped.seconds};
   if (stepped.ending == Ending::interrupted) return result;
   result.values = recent.empty() ? after_time(measures_row(simulation)) : column_means(recent);
-  result.state_hash = simulation.state_hash();
+  if (settings.hashes) result.state_hash = simulation.state_hash();
   return result;
 }
 
@@ -176,8 +176,7 @@ RunResult Experiment::run_one(std::int64_t run, const Options& options, const St
     if (after_time(measures_columns(simulation->scenario())) != value_names_) {
       throw RunError("its counts and measures differ from the table's");
     }
-    const std::int64_t last = settings_.steps.value_or(simulation->planned_steps());
-    result = run_and_measure(*simulation, last, settings_.average_last, stop);
+    result = run_and_measure(*simulation, settings_, stop);
   } catch (const Error& error) {
     result.error = error.what();
   } catch (const std::bad_alloc&) {

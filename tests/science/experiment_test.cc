@@ -40,6 +40,7 @@ TEST(Experiments, GiveCountsMeasuresStepsAndTheHashOfTheSameRunAlone) {
   Simulation alone(walking_ants({{"pace", "2"}}), {.seed = 7});
   alone.step(10);
   EXPECT_EQ(results[0].state_hash, alone.state_hash());
+  EXPECT_EQ(Experiment(walking_ants(), std::vector<PlannedRun>(1), {.hashes = false}).run_one(0).state_hash, "");
 }
 
 TEST(Experiments, AverageOverTheLastStepsOrAllOfAShorterRun) {
