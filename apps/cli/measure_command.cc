@@ -14,7 +14,8 @@
 #include "cli/warnings.h"
 #include "covey/frame_measures.h"
 #include "covey/measure.h"
-#include "io/output_lock.h"
+#include "covey/output_claim.h"
+#include "io/output_file.h"
 #include "io/quote.h"
 #include "io/staged_file.h"
 #include "measure/running_mean.h"
@@ -169,17 +170,17 @@ class MeasureCommand : public Command {
     if (!plot_.empty()) detail::check_plot_name(plot_);
   }
 
-  detail::OutputLocks claim_outputs() const {
-    std::vector<detail::NamedPath> inputs;
+  OutputClaim claim_outputs() const {
+    std::vector<NamedPath> inputs;
     for (const std::string& path : paths_) inputs.push_back({"the recording", path});
-    const std::vector<detail::NamedPath> outputs = {
+    const std::vector<NamedPath> outputs = {
         {"--out", out_}, {"--pairs", pairs_}, {"--msd", msd_}, {"--tracks", tracks_}, {"--plot", plot_}};
-    return detail::claim_outputs(outputs, inputs);
+    return OutputClaim(outputs, inputs);
   }
 
   Status run() override {
     check_flags();
-    const detail::OutputLocks locks = claim_outputs();
+    const OutputClaim claim = claim_outputs();
     Recording recording(paths_, recording_);
     const RecordingInfo& info = recording.info();
     tell_notes(info.notes);

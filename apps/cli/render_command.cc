@@ -12,8 +12,8 @@
 #include "cli/scenario_options.h"
 #include "cli/terminal.h"
 #include "cli/warnings.h"
+#include "covey/output_claim.h"
 #include "io/extension.h"
-#include "io/output_lock.h"
 
 namespace covey::cli {
 namespace {
@@ -80,9 +80,9 @@ class Render : public Command {
 
   Status draw_run() {
     const Scenario scenario = scenario_.load();
-    std::vector<detail::NamedPath> outputs = output_.paths();
+    std::vector<NamedPath> outputs = output_.paths();
     outputs.push_back({"--out", render_.path});
-    const detail::OutputLocks locks = detail::claim_outputs(outputs, scenario_.inputs());
+    const OutputClaim claim(outputs, scenario_.inputs());
     Simulation simulation = scenario_.begin(scenario);
     if (!output_.quiet) warn(scenario_.warnings(scenario));
     render_.last_step = scenario_.last_step(simulation);
@@ -103,13 +103,12 @@ class Render : public Command {
   }
 
   Status draw_recording() {
-    for (const detail::NamedPath& output : output_.paths()) {
+    for (const NamedPath& output : output_.paths()) {
       if (!output.path.empty()) throw InputError(output.role + " is for scenarios; see 'covey measure --help'");
     }
-    std::vector<detail::NamedPath> inputs{{"the recording", scenario_.scenario}};
+    std::vector<NamedPath> inputs{{"the recording", scenario_.scenario}};
     for (const std::string& path : scenario_.more_files) inputs.push_back({"the recording", path});
-    const detail::OutputLocks locks =
-        detail::claim_outputs(std::vector<detail::NamedPath>{{"--out", render_.path}}, inputs);
+    const OutputClaim claim(std::vector<NamedPath>{{"--out", render_.path}}, inputs);
     // A recording may number its frames from below zero.
     if (render_.first_step == 0) render_.first_step = std::numeric_limits<std::int64_t>::min();
     render_.last_step = scenario_.steps.value_or(std::numeric_limits<std::int64_t>::max());

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/run_loop.h"
 #include "cli/scenario_options.h"
-#include "io/output_lock.h"
+#include "covey/output_claim.h"
 #include "io/resume_outputs.h"
 
 namespace covey::cli {
@@ -37,7 +37,7 @@ class ResumeCommand : public Command {
                       simulation.steps_done(), last_step, simulation.steps_done() + last_step));
     }
     adopt_settings(checkpoint, simulation.scenario());
-    const detail::OutputLocks locks = claim_outputs();
+    const OutputClaim claim = claim_outputs();
     output_.warn_of_idle_every();
     return run_to_end(
         simulation, output_,
@@ -57,11 +57,11 @@ class ResumeCommand : public Command {
     output_.check_flags();
   }
 
-  detail::OutputLocks claim_outputs() const {
-    std::vector<detail::NamedPath> paths = output_.paths();
-    std::erase_if(paths, [](const detail::NamedPath& file) { return file.role == "--checkpoint"; });
-    detail::check_outputs(paths, std::vector<detail::NamedPath>{{"the checkpoint", path_}});
-    return detail::claim_outputs(output_.paths(), {});
+  OutputClaim claim_outputs() const {
+    std::vector<NamedPath> paths = output_.paths();
+    std::erase_if(paths, [](const NamedPath& file) { return file.role == "--checkpoint"; });
+    check_outputs(paths, std::vector<NamedPath>{{"the checkpoint", path_}});
+    return OutputClaim(output_.paths());
   }
 
   std::string path_;

@@ -2,7 +2,7 @@
 #include "cli/run_loop.h"
 #include "cli/scenario_options.h"
 #include "cli/warnings.h"
-#include "io/output_lock.h"
+#include "covey/output_claim.h"
 #include "plot/time_plot.h"
 
 namespace covey::cli {
@@ -27,9 +27,9 @@ class RunCommand : public Command {
     output_.check_flags();
     const Scenario scenario = scenario_.load();
     if (!plot_.empty()) detail::check_plot_name(plot_);
-    std::vector<detail::NamedPath> outputs = output_.paths();
+    std::vector<NamedPath> outputs = output_.paths();
     outputs.push_back({"--plot", plot_});
-    const detail::OutputLocks locks = detail::claim_outputs(outputs, scenario_.inputs());
+    const OutputClaim claim(outputs, scenario_.inputs());
     Simulation simulation = scenario_.begin(scenario);
     if (!output_.quiet) warn(scenario_.warnings(scenario));
     output_.warn_of_idle_every();

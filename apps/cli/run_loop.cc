@@ -12,6 +12,7 @@
 #include "cli/report.h"
 #include "cli/terminal.h"
 #include "cli/warnings.h"
+#include "io/output_file.h"
 
 namespace covey::cli {
 namespace {
@@ -39,8 +40,8 @@ class RunLoop {
  public:
   RunLoop(Simulation& simulation, const OutputOptions& options, const RunPlan& plan)
       : simulation_(simulation), options_(options), plan_(plan), files_(simulation, options.outputs) {
-    const bool stdout_taken = std::ranges::any_of(
-        options.paths(), [](const detail::NamedPath& file) { return detail::is_stdout(file.path); });
+    const bool stdout_taken =
+        std::ranges::any_of(options.paths(), [](const NamedPath& file) { return detail::is_stdout(file.path); });
     if (plan.narrate && !options.quiet && !stdout_taken) narrator_.emplace(simulation, plan.origin);
     simulation.record_events(
         {files_.events_wanted().bits | plan.events_observed.bits | (narrator_ ? Narrator::events_wanted().bits : 0)});
@@ -164,7 +165,7 @@ void OutputOptions::declare(Flags& flags) {
   flags.toggle("--quiet", quiet, "Print no report and no progress");
 }
 
-std::vector<detail::NamedPath> OutputOptions::paths() const {
+std::vector<NamedPath> OutputOptions::paths() const {
   return {{"--json", json ? "-" : ""},
           {"--tracks", outputs.tracks.path},
           {"--measures", outputs.measures.path},

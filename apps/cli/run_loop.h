@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "covey/output_claim.h"
 #include "covey/run_writer.h"
 #include "io/checkpoint.h"
-#include "io/output_file.h"
 
 namespace covey::cli {
 
@@ -25,8 +25,8 @@ struct OutputOptions {
   bool every_given = false, interval_given = false;
 
   void declare(Flags& flags);
-  /// Every file that will be written to, for `detail::check_outputs`.
-  std::vector<detail::NamedPath> paths() const;
+  /// Every file that will be written to, for `check_outputs`.
+  std::vector<NamedPath> paths() const;
   /// Throws `InputError` for a flag that has no output to act on.
   void check_flags() const;
   /// Warns if --every was given and neither tracks nor measures are written.

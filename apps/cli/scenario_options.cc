@@ -112,7 +112,7 @@ Simulation ScenarioOptions::begin(const Scenario& loaded) const {
   return file ? file->start(loaded, engine_options()) : Simulation(loaded, engine_options());
 }
 
-std::vector<detail::NamedPath> ScenarioOptions::inputs() const {
+std::vector<NamedPath> ScenarioOptions::inputs() const {
   std::error_code ignored;
   return {{"the scenario", std::filesystem::exists(scenario, ignored) ? scenario : ""}, {"the start file", start}};
 }

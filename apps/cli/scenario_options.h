@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "cli/flags.h"
+#include "covey/output_claim.h"
 #include "covey/recorded_start.h"
 #include "covey/simulation.h"
-#include "io/output_file.h"
 
 namespace covey::cli {
 
@@ -47,8 +47,8 @@ struct ScenarioOptions {
   Simulation begin(const Scenario& loaded) const;
   /// The step to stop at.
   std::int64_t last_step(const Simulation& simulation) const { return steps.value_or(simulation.planned_steps()); }
-  /// The files that no output may overwrite, for `detail::check_outputs`.
-  std::vector<detail::NamedPath> inputs() const;
+  /// The files that no output may overwrite, for `check_outputs`.
+  std::vector<NamedPath> inputs() const;
 };
 
 }  // namespace covey::cli

@@ -9,8 +9,9 @@
 #include "cli/scenario_options.h"
 #include "cli/terminal.h"
 #include "cli/warnings.h"
+#include "covey/output_claim.h"
 #include "covey/sweep_file.h"
-#include "io/output_lock.h"
+#include "io/output_file.h"
 #include "plot/sweep_plot.h"
 
 namespace covey::cli {
@@ -52,9 +53,9 @@ class SweepCommand : public Command {
     if (!plot_.empty()) detail::check_plot_name(plot_);
     const Scenario scenario = scenario_.load();
     const std::string record = detail::is_stream(out_) ? "" : SweepFile::record_path(out_);
-    const std::vector<detail::NamedPath> outputs = {{"--out", out_}, {"the sweep's record", record}, {"--plot", plot_}};
-    detail::check_outputs(outputs, scenario_.inputs());
-    const detail::OutputLock plot_lock(plot_);
+    const std::vector<NamedPath> outputs = {{"--out", out_}, {"the sweep's record", record}, {"--plot", plot_}};
+    check_outputs(outputs, scenario_.inputs());
+    const OutputClaim plot_claim(std::vector<NamedPath>{{"--plot", plot_}});
     settings_.runs.steps = scenario_.steps;
     settings_.runs.hashes = false;
     settings_.seed = scenario_.seed;

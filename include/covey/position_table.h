@@ -18,13 +18,13 @@ struct PositionTable {
     /// For each row an index into `labels`, or -1 for an empty cell.
     std::vector<std::int64_t> indices;
   };
-  struct Column {
+  struct NamedColumn {
     std::string name;
     std::variant<Numbers, Texts> cells;
   };
 
   /// All of one length.
-  std::vector<Column> columns;
+  std::vector<NamedColumn> columns;
   /// Rows of labels above the columns' names, as DeepLabCut has for individuals and body parts.
   std::vector<std::vector<std::string>> upper_headers;
   /// Stands for the file in messages.

@@ -40,6 +40,7 @@ struct OutputMark {
 };
 
 /// Writes the tracks, measures and events of one run. A failure to write is a `RunError`.
+/// To keep other runs from the files, hold an `OutputClaim`.
 class RunWriter {
  public:
   /// Opens the files and records the present step. Throws `InputError` before it touches any.

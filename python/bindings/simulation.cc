@@ -7,10 +7,10 @@
 #include "bindings/convert.h"
 #include "bindings/gil.h"
 #include "bindings/recorder.h"
+#include "covey/output_claim.h"
 #include "covey/recorded_start.h"
 #include "covey/stepping.h"
 #include "io/checkpoint.h"
-#include "io/output_lock.h"
 #include "render/replay.h"
 
 namespace covey::python {
@@ -102,7 +102,7 @@ void send_event(Shared& shared, std::string_view event, nb::handle value, const 
 
 void save_checkpoint(Shared& shared, const std::string& path) {
   shared([&](Simulation& simulation) {
-    const detail::OutputLocks locks = detail::claim_outputs(std::array{detail::NamedPath{"the checkpoint", path}}, {});
+    const OutputClaim claim(std::array{NamedPath{"the checkpoint", path}});
     detail::write_checkpoint(path, {.simulation = simulation.save(),
                                     .last_step = std::max(simulation.planned_steps(), simulation.steps_done()),
                                     .finished = true});

@@ -9,8 +9,8 @@
 
 #include "bindings/convert.h"
 #include "bindings/gil.h"
+#include "covey/output_claim.h"
 #include "covey/sweep_file.h"
-#include "io/output_file.h"
 #include "io/quote.h"
 
 namespace covey::python {
@@ -142,9 +142,9 @@ void add_sent(SweepResults& results, std::int64_t run, const SentResult& sent) {
 }
 
 void check_output(const std::string& role, const std::string& path, const NamedTexts& named) {
-  std::vector<detail::NamedPath> inputs;
+  std::vector<NamedPath> inputs;
   for (const auto& [input_role, input_path] : named) inputs.push_back({input_role, input_path});
-  detail::check_outputs(std::array{detail::NamedPath{role, path}}, inputs);
+  check_outputs(std::array{NamedPath{role, path}}, inputs);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace covey::detail {
 
 namespace {
 
-std::int64_t length_of(const PositionTable::Column& column) {
+std::int64_t length_of(const PositionTable::NamedColumn& column) {
   const auto* texts = std::get_if<PositionTable::Texts>(&column.cells);
   return texts != nullptr ? std::ssize(texts->indices) : std::ssize(std::get<PositionTable::Numbers>(column.cells));
 }
@@ -24,7 +24,7 @@ std::int64_t length_of(const PositionTable::Column& column) {
 
 void check_columns(const PositionTable& table) {
   if (table.columns.empty()) throw InputError({.file = table.name}, "the file is empty");
-  for (const PositionTable::Column& column : table.columns) {
+  for (const PositionTable::NamedColumn& column : table.columns) {
     const auto require = [&](bool holds, std::string_view fault) {
       if (!holds) throw InputError({.file = table.name}, fmt::format("the column '{}' {}", column.name, fault));
     };

@@ -24,26 +24,6 @@ std::string system_cause(int code) { return std::generic_category().message(code
   throw RunError("cannot write to " + (is_stdout(path) ? "stdout" : printable(path)) + ": " + cause);
 }
 
-bool same_file(const std::string& a, const std::string& b) {
-  if (a.empty() || b.empty()) return false;
-  if (is_stdout(a) || is_stdout(b)) return is_stdout(a) && is_stdout(b);
-  if (is_stream(a)) return false;
-  std::error_code ignored;
-  return fs::equivalent(a, b, ignored) || resolved_path(a) == resolved_path(b);
-}
-
-/// Why a file cannot be created or overwritten, or nothing.
-std::string obstacle_to_writing(const std::string& path) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (fs::is_directory(status) || path.ends_with('/')) return "that is a folder; give a file's name";
-  if (fs::exists(status)) return ::access(path.c_str(), W_OK) == 0 ? "" : system_cause(errno);
-  if (status.type() != fs::file_type::not_found) return error.message();
-  const fs::path folder = fs::path(resolved_path(path)).parent_path();
-  if (!fs::is_directory(folder, error)) return "there is no folder " + folder.string();
-  return ::access(folder.c_str(), W_OK | X_OK) == 0 ? "" : system_cause(errno);
-}
-
 }  // namespace
 
 OutputFile::OutputFile(std::string path, std::uint64_t keep) : path_(std::move(path)), size_(keep) {
@@ -107,26 +87,6 @@ bool is_stdout(const std::string& path) { return path == "-" || path == "/dev/st
 bool is_stream(const std::string& path) {
   std::error_code ignored;
   return is_stdout(path) || path == "/dev/stderr" || fs::is_other(path, ignored);
-}
-
-void check_outputs(std::span<const NamedPath> outputs, std::span<const NamedPath> inputs) {
-  for (const NamedPath& output : outputs) {
-    if (output.path.empty()) continue;
-    const std::string subject = output.role + " " + output.path;
-    for (const NamedPath& input : inputs) {
-      if (!is_stdout(output.path) && same_file(output.path, input.path)) {
-        throw InputError(subject + " would overwrite " + input.role + ". Choose another name.");
-      }
-    }
-    for (const NamedPath& other : outputs.first(&output - outputs.data())) {
-      if (same_file(output.path, other.path)) {
-        throw InputError(other.role + " and " + output.role + " would both write to " +
-                         (is_stdout(output.path) ? "stdout" : output.path) + ". Give each its own file.");
-      }
-    }
-    const std::string obstacle = is_stdout(output.path) ? "" : obstacle_to_writing(output.path);
-    if (!obstacle.empty()) throw InputError(subject + " cannot be written: " + obstacle);
-  }
 }
 
 }  // namespace covey::detail

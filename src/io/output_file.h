@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -41,14 +40,5 @@ std::string resolved_path(const std::string& path);
 bool is_stdout(const std::string& path);
 /// Whether output to this path passes by (stdout, a pipe, a device) and so cannot be read back.
 bool is_stream(const std::string& path);
-
-/// A file and how the user knows it, such as `{"--tracks", "t.csv"}`. An empty path stands for no file.
-struct NamedPath {
-  std::string role, path;
-};
-
-/// Throws `InputError` if an output cannot be created, or is the same file as an input or another output. It touches
-/// no file, so call it before opening the first.
-void check_outputs(std::span<const NamedPath> outputs, std::span<const NamedPath> inputs);
 
 }  // namespace covey::detail

@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "covey/error.h"
+#include "io/output_file.h"
 
 namespace covey::detail {
 namespace {
@@ -41,13 +42,6 @@ OutputLock::~OutputLock() {
   if (descriptor_ < 0) return;
   ::unlink(name_.c_str());
   ::close(descriptor_);
-}
-
-OutputLocks claim_outputs(std::span<const NamedPath> outputs, std::span<const NamedPath> inputs) {
-  check_outputs(outputs, inputs);
-  OutputLocks locks;
-  for (const NamedPath& output : outputs) locks.emplace_back(output.path);
-  return locks;
 }
 
 }  // namespace covey::detail

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <deque>
-#include <span>
 #include <string>
-
-#include "io/output_file.h"
 
 namespace covey::detail {
 
@@ -22,10 +18,5 @@ class OutputLock {
   std::string name_;
   int descriptor_ = -1;
 };
-
-using OutputLocks = std::deque<OutputLock>;
-
-/// `check_outputs`, and then a lock on each output. Call it before opening the first.
-[[nodiscard]] OutputLocks claim_outputs(std::span<const NamedPath> outputs, std::span<const NamedPath> inputs);
 
 }  // namespace covey::detail

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "covey/output_claim.h"
 #include "covey/run_tables.h"
 #include "io/checkpoint.h"
 #include "io/event_line.h"
@@ -67,14 +68,14 @@ struct RunWriter::Files {
 RunWriter::RunWriter(const Simulation& simulation, const RunOutputs& outputs) : files_(std::make_unique<Files>()) {
   if (outputs.every < 1) throw InputError("every must be 1 or more, not " + std::to_string(outputs.every));
   files_->every = outputs.every;
-  std::vector<detail::NamedPath> paths;
+  std::vector<NamedPath> paths;
   for (const OutputKind kind : detail::output_kinds) {
     const RunOutputs::File& file = outputs.*detail::output_members[kind];
     paths.push_back({detail::output_flags[kind], file.path});
     if (!file.path.empty() && file.keep == 0) files_->texts[kind] = header_of(kind, simulation.scenario(), outputs);
   }
   if (!outputs.tracks.path.empty()) files_->table.emplace(simulation.scenario(), outputs.variables);
-  detail::check_outputs(paths, {});
+  check_outputs(paths, {});
 
   for (const OutputKind kind : detail::output_kinds) {
     const RunOutputs::File& file = outputs.*detail::output_members[kind];

@@ -23,7 +23,7 @@ bool TableSource::can_read_again() const {
 std::unique_ptr<TableReader> TableSource::open(const RecordingOptions& options) const {
   const HeaderTest test = positions_header(options);
   if (!table) return std::make_unique<CsvReader>(path, test);
-  const PositionTable::Column& first = table->columns.front();
+  const PositionTable::NamedColumn& first = table->columns.front();
   const auto* texts = std::get_if<PositionTable::Texts>(&first.cells);
   if (table->columns.size() > 1 || texts == nullptr) return std::make_unique<MemoryReader>(table, test);
   // A file that was loaded with the wrong separator has its whole lines in one column.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -14,12 +15,11 @@ namespace covey::detail {
 /// Text that differs between any two sweeps that may give different rows.
 std::string identity_of(const Sweep& sweep);
 
-/// The file `PATH.sweep` beside a table. It holds `identity_of` its sweep, the cause of each failure, any other
-/// release that made some of the rows, and, from when the table is closed until it is opened again, a last line
-/// with its checksum.
+/// The file `PATH.sweep` beside a table. It holds the sweep's identity, the cause of each failure, and any other
+/// release that made some of the rows. While the table is closed, the last line is the table's checksum.
 class SweepRecord {
  public:
-  static constexpr std::size_t largest_file = std::size_t{16} << 30U;
+  static constexpr std::size_t largest_file = std::min<std::uint64_t>(std::uint64_t{16} << 30U, SIZE_MAX);
 
   static std::string path_beside(const std::string& table) { return table + ".sweep"; }
   static std::string checksum_line(std::string_view table);
@@ -34,7 +34,7 @@ class SweepRecord {
   bool is_checksum_of(std::string_view table) const { return checksum_line_ == checksum_line(table); }
   /// Whether it was made by the sweep of this identity, in this release.
   bool is_of(std::string_view identity) const { return text_.starts_with(identity); }
-  /// Such as `covey 0.1.0`, if this sweep made it in another release. Runs done again cannot check that one's rows.
+  /// The release that made it, such as `covey 0.1.0`, if that is its only difference from this identity.
   std::optional<std::string> other_release_of(std::string_view identity) const;
   /// What follows the identity, which must be this sweep's but for the release.
   std::string_view notes(std::string_view identity) const;

@@ -79,8 +79,8 @@ std::int64_t StoredTableReader::take_row(std::string_view row, std::int64_t line
   return run;
 }
 
-// Where no record vouches for a row, a run done again shows whether it is this sweep's. A part is tried at both ends:
-// it is cut short at its last row, and a setting may change nothing at one end of a range.
+// Rows that no record vouches for are checked by doing runs again. Both ends of each part are tried: the last row is
+// the one that may be cut short, and a changed option may make no difference at one end of a range.
 void StoredTableReader::check_by_running(const Parts& parts, const Options& options) {
   const RowOrigins origins = trace_rows(sweep_, path_, table_.rows);
   table_.other_releases.insert(origins.releases.begin(), origins.releases.end());

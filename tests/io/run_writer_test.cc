@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include "covey/output_claim.h"
 #include "covey/run_tables.h"
 #include "science/scratch_folder.h"
 
@@ -67,6 +68,19 @@ TEST_F(RunWriters, RefuseBeforeTouchingAnyFile) {
   EXPECT_THAT(refusal({.tracks = {old}, .every = 0}), HasSubstr("1 or more"));
   EXPECT_THAT(refusal({.tracks = {old}, .variables = {"sped"}}), HasSubstr("Did you mean 'speed'?"));
   EXPECT_EQ(text_of("t"), "old");
+}
+
+TEST_F(RunWriters, AClaimKeepsOthersFromAFileWhileItLives) {
+  const std::vector<NamedPath> tracks = {{"the tracks", path("t")}};
+  const auto refusal = [&](const std::vector<NamedPath>& inputs) {
+    return refusal_of([&] { const OutputClaim claim(tracks, inputs); });
+  };
+  {
+    const OutputClaim claim(tracks);
+    EXPECT_THAT(refusal({}), HasSubstr("another run"));
+  }
+  EXPECT_EQ(refusal({}), "(it was accepted)");
+  EXPECT_THAT(refusal({{"the start", path("./t")}}), HasSubstr("would overwrite the start"));
 }
 
 TEST_F(RunWriters, TheSameRowsCanBeKeptInMemoryUntilTheRunEnds) {

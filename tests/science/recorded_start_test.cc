@@ -10,7 +10,7 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class StartFiles : public ScratchFolder {
+class RecordedStarts : public ScratchFolder {
  protected:
   Simulation start(const std::string& bytes, const StartOptions& options = {}) const {
     return RecordedStart(file(bytes), scenario_, options).start(scenario_, {.threads = 1});
@@ -30,7 +30,7 @@ class StartFiles : public ScratchFolder {
     count = 5)");
 };
 
-TEST_F(StartFiles, ReplaceTheAgentsAndLeaveTheRestToTheScenario) {
+TEST_F(RecordedStarts, ReplaceTheAgentsAndLeaveTheRestToTheScenario) {
   const Simulation run = start("species,x,y\nbird,1,2\nhawk,3,4\nbird,5,6\n");
   EXPECT_THAT(run.ids(0), ElementsAre(0, 2));
   EXPECT_THAT(run.positions(1), ElementsAre(Vec{3, 4}));
@@ -38,7 +38,7 @@ TEST_F(StartFiles, ReplaceTheAgentsAndLeaveTheRestToTheScenario) {
   EXPECT_THAT(run.read(0, "energy"), ElementsAre(10, 10));
 }
 
-TEST_F(StartFiles, GiveEveryFieldAsASpreadsheetSavesIt) {
+TEST_F(RecordedStarts, GiveEveryFieldAsASpreadsheetSavesIt) {
   const Simulation run = start(
       "My flock\r\n\r\nID;Species;X;Y;VX;VY;Size;State;Energy;t;fed;nest_x;nest_y\r\n"
       "9;Bird;1,5;2;-2;0;0,5;flee;3,25;8;TRUE;4;5\r\n"
@@ -55,7 +55,7 @@ TEST_F(StartFiles, GiveEveryFieldAsASpreadsheetSavesIt) {
   EXPECT_THAT(run.read(0, "nest"), ElementsAre(0, 0, 4, 5));
 }
 
-TEST_F(StartFiles, TakeTheLastStepOfTracksOrTheOneAskedFor) {
+TEST_F(RecordedStarts, TakeTheLastStepOfTracksOrTheOneAskedFor) {
   const std::string tracks =
       "step,time,id,species,x,y,vx,vy,state\n0,0,0,bird,1,1,0,0,rest\n0,0,1,bird,2,2,0,0,rest\n5,5,1,bird,3,3,1,0,"
       "flee\n";
@@ -64,7 +64,7 @@ TEST_F(StartFiles, TakeTheLastStepOfTracksOrTheOneAskedFor) {
   EXPECT_THAT(refusal(tracks, {.frame = 3}), HasSubstr("no frame 3. The frames run from 0 to 5"));
 }
 
-TEST_F(StartFiles, TakeOnlyPositionsAndVelocitiesFromATracker) {
+TEST_F(RecordedStarts, TakeOnlyPositionsAndVelocitiesFromATracker) {
   scenario_ = Scenario::from_text("world = { shape = 'plane' }\nspecies.fish = {}");
   const Simulation run = start("frame,track,x,y,size\n1,6,0,0,1154\n2,6,3,0,1148\n", {.recording = {.frame_rate = 2}});
   EXPECT_THAT(run.ids(0), ElementsAre(6));
@@ -73,7 +73,7 @@ TEST_F(StartFiles, TakeOnlyPositionsAndVelocitiesFromATracker) {
   EXPECT_THAT(refusal("species,x,y\nfish,1,2\nfish,3,4\n,4,6\n"), HasSubstr("t.csv:4:1: this row needs"));
 }
 
-TEST_F(StartFiles, RefuseASlipAtItsCell) {
+TEST_F(RecordedStarts, RefuseASlipAtItsCell) {
   const std::string good = "id,species,x,y,state,size\n7,bird,1,1,,\n\n";
   EXPECT_THAT(refusal(good + "3,brid,1,1,,\n"), AllOf(HasSubstr("t.csv:4:3:"), HasSubstr("Did you mean 'bird'?")));
   EXPECT_THAT(refusal(good + "3,bird,1,1,fly,\n"), AllOf(HasSubstr("t.csv:4:12:"), HasSubstr("no state 'fly'")));
@@ -90,13 +90,13 @@ TEST_F(StartFiles, RefuseASlipAtItsCell) {
   EXPECT_THAT(refusal("species,x,y,nest_x\nbird,1,1,1\n"), HasSubstr("'nest' needs a number for each axis"));
 }
 
-TEST_F(StartFiles, PointAtTheRefusedFieldWhateverWordsItsMessageHas) {
+TEST_F(RecordedStarts, PointAtTheRefusedFieldWhateverWordsItsMessageHas) {
   scenario_ = Scenario::from_text("world = { shape = 'rectangle', size = 9 }\nspecies.a.vars = { outside = 0 }");
   EXPECT_THAT(refusal("outside,x,y\n0,50,1\n"), AllOf(HasSubstr("t.csv:2:3:"), HasSubstr("is outside the world")));
   EXPECT_THAT(refusal("x,y,size\n1,1,-1\n"), HasSubstr("t.csv:2:5: 'size' must be zero or more"));
 }
 
-TEST_F(StartFiles, TellOfAColumnThatIsNotUsed) {
+TEST_F(RecordedStarts, TellOfAColumnThatIsNotUsed) {
   EXPECT_THAT(RecordedStart(file("species,x,y,enrgy\nbird,1,1,5\n"), scenario_).notes(),
               Contains("The column 'enrgy' is not used. Did you mean 'energy'?"));
 }
