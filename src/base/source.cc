@@ -10,13 +10,13 @@ namespace {
 
 bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 
-std::size_t offset_of(const Place& place) {
-  const std::string& text = place.source->text;
+std::size_t offset_of(const SourceSpan& span) {
+  const std::string& text = span.source->text;
   std::size_t at = 0;
-  for (int line = 1; line < place.line && at < text.size(); ++line) {
+  for (int line = 1; line < span.line && at < text.size(); ++line) {
     at = std::min(text.find('\n', at), text.size() - 1) + 1;
   }
-  for (int column = 1; column < place.column && at < text.size() && text[at] != '\n'; ++column) {
+  for (int column = 1; column < span.column && at < text.size() && text[at] != '\n'; ++column) {
     ++at;
     while (at < text.size() && continues_character(text[at])) ++at;
   }
@@ -68,13 +68,13 @@ std::size_t raw_offset(std::string_view text, std::size_t at, std::size_t wanted
 
 }  // namespace
 
-Location Place::locate() const {
+Location SourceSpan::locate() const {
   if (!source) return {};
   if (line == 0) return {.file = source->name};
   return location_of(*source, offset_of(*this), length);
 }
 
-Location Place::locate_within(std::size_t begin, std::size_t end) const {
+Location SourceSpan::locate_within(std::size_t begin, std::size_t end) const {
   if (!source || line == 0) return locate();
   const std::string_view text = source->text;
   const std::size_t start = offset_of(*this);
@@ -82,6 +82,6 @@ Location Place::locate_within(std::size_t begin, std::size_t end) const {
   return location_of(*source, first, character_count(text.substr(first, raw_offset(text, start, end) - first)));
 }
 
-void refuse(const Place& place, const std::string& cause) { throw InputError(place.locate(), cause); }
+void refuse(const SourceSpan& span, const std::string& cause) { throw InputError(span.locate(), cause); }
 
 }  // namespace covey::detail

@@ -208,7 +208,7 @@ void give_birth(Engine& engine) {
   engine.workers.sort(births.begin(), births.end(), [](const Effects::Birth& a, const Effects::Birth& b) {
     return a.parent != b.parent ? a.parent < b.parent : a.first < b.first;
   });
-  check_room(engine, static_cast<double>(births.size()), births[0].action->place);
+  check_room(engine, static_cast<double>(births.size()), births[0].action->span);
   std::vector<std::size_t> counts(engine.model.species.size());
   for (const Effects::Birth& birth : births) ++counts[birth.action->subject];
   std::vector<Population> newborn = nurseries(engine.model, counts);
@@ -220,7 +220,7 @@ void give_birth(Engine& engine) {
     const double* value = &birth.effects->values[birth.first];
     for (const Store& each : birth.action->stores) own.values(each.column)[slot] = *value++;
     admit(engine, own, slot, [&](const std::string& cause) {
-      refuse(birth.action->place, fmt::format("the newborn of agent {} cannot stand there: {}", birth.parent, cause));
+      refuse(birth.action->span, fmt::format("the newborn of agent {} cannot stand there: {}", birth.parent, cause));
     });
   }
   for (const auto& runner : engine.runners) runner->effects.values.clear();

@@ -139,7 +139,7 @@ void set_parameters(Engine& engine, std::span<const std::pair<int, Value>> value
 /// The starting number of each species.
 std::vector<std::size_t> starting_counts(Engine& engine);
 /// Refuses to let the population grow by this many.
-void check_room(const Engine& engine, double more, const Place& where);
+void check_room(const Engine& engine, double more, const SourceSpan& where);
 
 // acting.cc
 

@@ -25,7 +25,7 @@ void raise_fault(Engine& engine) {
   const std::string whose = species >= 0 ? fmt::format(" for {} {}", engine.model.species_info[species].name, id) : "";
   if (check == nullptr) {
     const Name& name = engine.model.spec.species[species].name;
-    refuse(name.place,
+    refuse(name.span,
            fmt::format("species.{}.move goes beyond the largest coordinate, 1e150,{}. Limit it with max_speed.",
                        name.text, whose));
   }

@@ -74,8 +74,8 @@ void change(Engine& engine, const std::vector<AtPlan::Edit>& edits) {
       }
       position = engine.space().admit(position);
       if (!engine.space().is_free(position)) {
-        refuse(edit.place, fmt::format("agent {} cannot stand there: {}", population.id(slot),
-                                       objection_to(engine.space(), position)));
+        refuse(edit.span, fmt::format("agent {} cannot stand there: {}", population.id(slot),
+                                      objection_to(engine.space(), position)));
       }
       population.set(column::position, slot, position);
       ++population.version;
@@ -130,7 +130,7 @@ void run_schedule(Engine& engine) {
     for (const auto& edits : at.change) change(engine, edits);
     for (const AtPlan::Addition& addition : at.add) {
       const double count = rounded(evaluate(engine, addition.job).output(addition.count.first)[0]);
-      check_room(engine, count, addition.place);
+      check_room(engine, count, addition.span);
       add_agents(engine, addition.start, static_cast<std::size_t>(count));
     }
     for (const auto& edits : at.hold) hold(engine, edits);

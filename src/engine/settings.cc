@@ -115,7 +115,7 @@ void set_parameters(Engine& engine, std::span<const std::pair<int, Value>> value
   }
 }
 
-void check_room(const Engine& engine, double more, const Place& where) {
+void check_room(const Engine& engine, double more, const SourceSpan& where) {
   const double total = static_cast<double>(engine.world.count()) + more;
   if (total > static_cast<double>(engine.settings.max_agents)) {
     // An agent's own fields, what it publishes of them, and its share of the index.
@@ -137,7 +137,7 @@ std::vector<std::size_t> starting_counts(Engine& engine) {
   for (const Value& count : evaluate(engine, engine.model.counts)) {
     total += rounded(count.number());
     if (const FormulaPtr& formula = engine.model.spec.species[counts.size()].count)
-      check_room(engine, total, formula->expr.place);
+      check_room(engine, total, formula->expr.span);
     counts.push_back(static_cast<std::size_t>(rounded(count.number())));
   }
   return counts;

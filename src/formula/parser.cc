@@ -83,7 +83,8 @@ std::string_view advice_for(std::string_view token) {
 
 class Parser {
  public:
-  Parser(std::string_view text, const Place& place, std::size_t offset) : text_(text), place_(place), offset_(offset) {
+  Parser(std::string_view text, const SourceSpan& span, std::size_t offset)
+      : text_(text), place_(span), offset_(offset) {
     advance();
   }
 
@@ -126,7 +127,7 @@ class Parser {
   }
 
   Expr finish(Expr expr, std::size_t begin) const {
-    expr.place = place_;
+    expr.span = place_;
     expr.begin = static_cast<std::uint32_t>(offset_ + begin);
     expr.end = static_cast<std::uint32_t>(offset_ + last_end_);
     return expr;
@@ -267,7 +268,7 @@ class Parser {
   }
 
   std::string_view text_, token_;
-  const Place& place_;
+  const SourceSpan& place_;
   std::size_t offset_, at_ = 0, last_end_ = 0;
   int depth_ = 0;
 };
@@ -276,11 +277,11 @@ class Parser {
 
 void refuse(const Expr& expr, const std::string& cause) { throw InputError(expr.locate(), cause); }
 
-Expr parse_formula(std::string_view text, const Place& place, std::size_t offset) {
+Expr parse_formula(std::string_view text, const SourceSpan& span, std::size_t offset) {
   if (text.size() > limits::formula_bytes) {
-    refuse(place, fmt::format("this formula is longer than the limit of {} characters", limits::formula_bytes));
+    refuse(span, fmt::format("this formula is longer than the limit of {} characters", limits::formula_bytes));
   }
-  return Parser(text, place, offset).whole();
+  return Parser(text, span, offset).whole();
 }
 
 void number_calls(Expr& formula) {

@@ -33,16 +33,16 @@ struct Expr {
   /// Of a call: how many calls of the same function stand before it in the formula.
   int ordinal = 0;
   /// The string in the scenario, or the number, that this comes from; and its bytes there, unless it is the whole.
-  Place place;
+  SourceSpan span;
   std::uint32_t begin = 0, end = 0;
 
-  Location locate() const { return end > 0 ? place.locate_within(begin, end) : place.locate(); }
+  Location locate() const { return end > 0 ? span.locate_within(begin, end) : span.locate(); }
 };
 
 [[noreturn]] void refuse(const Expr& expr, const std::string& cause);
 
-/// Parses `text`, which starts at byte `offset` of the string at `place`. Throws `InputError`.
-Expr parse_formula(std::string_view text, const Place& place, std::size_t offset = 0);
+/// Parses `text`, which starts at byte `offset` of the string at `span`. Throws `InputError`.
+Expr parse_formula(std::string_view text, const SourceSpan& span, std::size_t offset = 0);
 
 /// Sets the `ordinal` of each call, once the parts of a formula have been put together.
 void number_calls(Expr& formula);

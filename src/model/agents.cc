@@ -180,9 +180,9 @@ int Compiler::state_number(int species, const Name& state) const {
       std::ranges::find_if(written.states, [&](const StateSpec& each) { return each.is_called(state.text); });
   if (found != written.states.end())
     return model.species[species].first_state + static_cast<int>(found - written.states.begin());
-  refuse(state.place, fmt::format("'{}' has no state '{}'.{}", written.name.text, state.text,
-                                  written.states.empty() ? " Add it under [species." + written.name.text + ".states]."
-                                                         : hint_among(state.text, state_names(written))));
+  refuse(state.span, fmt::format("'{}' has no state '{}'.{}", written.name.text, state.text,
+                                 written.states.empty() ? " Add it under [species." + written.name.text + ".states]."
+                                                        : hint_among(state.text, state_names(written))));
 }
 
 Scalar Compiler::state_choice(int species, const FormulaPtr& formula, const Scope& scope) {
@@ -190,7 +190,7 @@ Scalar Compiler::state_choice(int species, const FormulaPtr& formula, const Scop
   inner.formula = formula;
   inner.site = formula->site;
   const auto choose = [&](const auto& again, const Expr& expr) -> Scalar {
-    if (expr.kind == Expr::Kind::name) return number(state_number(species, {expr.text, expr.place}));
+    if (expr.kind == Expr::Kind::name) return number(state_number(species, {expr.text, expr.span}));
     if (expr.kind != Expr::Kind::conditional)
       refuse(expr, "expected a state's name here, or a choice such as 'a if id < 5 else b'");
     const Scalar first = again(again, expr.args[0]);

@@ -104,9 +104,8 @@ Typed Compiler::chosen(Scalar condition, const Typed& a, const Typed& b) {
 Typed Compiler::arithmetic(const Expr& expr, const Scope& scope) {
   Typed value = lower(expr.args[0], scope);
   for (std::size_t index = 1; index < expr.args.size(); ++index) {
-    const Expr both_sides{.place = expr.place,
-                          .begin = expr.begin,
-                          .end = index + 1 < expr.args.size() ? expr.args[index].end : expr.end};
+    const Expr both_sides{
+        .span = expr.span, .begin = expr.begin, .end = index + 1 < expr.args.size() ? expr.args[index].end : expr.end};
     value = combined(expr.operators[index - 1], value, lower(expr.args[index], scope), both_sides);
   }
   return value;
@@ -128,7 +127,7 @@ Typed Compiler::member(const Expr& expr, const Scope& scope) {
   if (whole.kind == Expr::Kind::name && needs_event(whole, scope) && whole.text == "event")
     return event_part(expr, scope);
   const Typed value = lower(whole, scope);
-  Expr at{.place = expr.place, .begin = expr.end - static_cast<std::uint32_t>(expr.text.size()), .end = expr.end};
+  Expr at{.span = expr.span, .begin = expr.end - static_cast<std::uint32_t>(expr.text.size()), .end = expr.end};
   if (value.type == Type::vector) {
     const std::size_t axis = std::string_view("xyz").substr(0, model.dimensions).find(expr.text);
     if (expr.text.size() == 1 && axis != std::string_view::npos) return typed(value.parts[static_cast<int>(axis)]);
@@ -170,9 +169,8 @@ Typed Compiler::lower(const Expr& expr, const Scope& scope) {
       if (auto value = call_built_in(*this, expr, scope)) return *value;
       std::vector<std::string> known = built_in_function_names();
       for (const FunctionSpec& function : spec.functions) known.push_back(function.name.text);
-      refuse(
-          {.place = expr.place, .begin = expr.begin, .end = expr.begin + static_cast<std::uint32_t>(expr.text.size())},
-          fmt::format("there is no function '{}'.{}", expr.text, advice_on_word(expr.text, known)));
+      refuse({.span = expr.span, .begin = expr.begin, .end = expr.begin + static_cast<std::uint32_t>(expr.text.size())},
+             fmt::format("there is no function '{}'.{}", expr.text, advice_on_word(expr.text, known)));
     }
     case Expr::Kind::vector:
       if (std::cmp_not_equal(expr.args.size(), model.dimensions)) {

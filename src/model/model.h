@@ -207,7 +207,7 @@ struct Action {
   /// The columns of a newborn, or of the prey.
   std::vector<Store> stores;
   /// Names a spawn in messages.
-  Place place;
+  SourceSpan span;
 };
 
 struct Task {
@@ -271,13 +271,13 @@ struct AtPlan {
     int job = 0;
     int when = 0;
     std::vector<Store> stores;
-    Place place;
+    SourceSpan span;
   };
   struct Addition {
     int job = 0;
     Output count;
     Start start;
-    Place place;
+    SourceSpan span;
   };
 
   /// Among the outputs of the settings.

@@ -33,14 +33,14 @@ class Namespace {
             return c > 0 && !is_identifier(std::string{'_', c});
           },
           '_');
-      refuse(name.place,
+      refuse(name.span,
              fmt::format("no formula could use '{}' as a name. Use letters, digits and '_', and start with a letter{}.",
                          name.text, is_identifier(usable) ? ", as in '" + usable + "'" : ""));
     }
     const bool reserved = is_reserved(name.text) || (kind == "species" && name.text == "all");
     const auto [taken, added] = kinds_.emplace(name.text, kind);
     if (added && !reserved) return;
-    refuse(name.place,
+    refuse(name.span,
            fmt::format("'{}' is already the name of {}, so a {} cannot have it. Try '{}_{}'.", name.text,
                        reserved ? "something built in" : fmt::format("a {}", taken->second), kind, prefix, name.text));
   }
@@ -52,7 +52,7 @@ void check_functions(const Spec& spec) {
   std::map<std::string, const FunctionSpec*> named;
   for (const FunctionSpec& function : spec.functions) {
     if (!named.emplace(function.name.text, &function).second) {
-      refuse(function.name.place,
+      refuse(function.name.span,
              fmt::format("there is a function '{}' already. Give this one another name.", function.name.text));
     }
   }

@@ -239,7 +239,7 @@ Typed Compiler::call_defined(const FunctionSpec& function, const Expr& call, con
   try {
     return lower(function.formula->expr, inner);
   } catch (const InputError& error) {
-    if (!function.built_in || !sees_scenario(scope) || error.location().file != function.name.place.source->name) throw;
+    if (!function.built_in || !sees_scenario(scope) || error.location().file != function.name.span.source->name) throw;
     refuse(call, fmt::format("in {}({}): {}", call.text, fmt::join(function.arguments, ", "), error.cause()));
   }
 }

@@ -153,7 +153,7 @@ Action spawning(Compiler& compiler, int job, const SpawnSpec& spawn, const Scope
   return {.kind = Action::Kind::spawn,
           .subject = spawn.species,
           .stores = compiler.outputs(job, values),
-          .place = spawn.place};
+          .span = spawn.span};
 }
 
 /// The prey that an eater has claimed, as `other`.

@@ -13,7 +13,7 @@ void compile_set(Compiler& compiler, const AtSpec& at, AtPlan& plan) {
   for (const auto& [name, formula] : at.set) {
     const std::size_t index = std::ranges::find(known, name.text) - known.begin();
     if (index == known.size())
-      refuse(name.place, fmt::format("there is no parameter '{}'.{}", name.text, hint_among(name.text, known)));
+      refuse(name.span, fmt::format("there is no parameter '{}'.{}", name.text, hint_among(name.text, known)));
     const Typed value = compiler.as_type(compiler.lower(formula, {}), compiler.parameter(index).type, formula->expr,
                                          "the parameter '" + name.text + "'");
     compiler.check(plan.set_job, value, range::number, formula, compiler.number(1));
@@ -33,7 +33,7 @@ std::vector<AtPlan::Edit> compile_edit(Compiler& compiler, const EditSpec& edit)
     compiler.check(job, truth(when), range::number, edit.where, compiler.number(1));
     const auto values =
         given_values(compiler, job, species, edit.agent, scope, when, compiler.leaves(Op::own, column::heading));
-    edits.push_back({job, compiler.output(job, when), compiler.outputs(job, values), edit.place});
+    edits.push_back({job, compiler.output(job, when), compiler.outputs(job, values), edit.span});
   }
   return edits;
 }
@@ -60,7 +60,7 @@ void compile_schedule(Compiler& compiler) {
       compiler.check(compiler.is_settled(count) ? settings : job, typed(count), range::finite_not_negative, edit.count,
                      compiler.number(1));
       plan.add.push_back(
-          {job, compiler.output(job, typed(count)), compile_start(compiler, edit.species[0], edit.agent), edit.place});
+          {job, compiler.output(job, typed(count)), compile_start(compiler, edit.species[0], edit.agent), edit.span});
     }
     compiler.model.schedule.push_back(std::move(plan));
   }

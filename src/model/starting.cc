@@ -36,8 +36,8 @@ const Variable& variable_to_set(Compiler& compiler, std::span<const int> species
   const std::string hint = std::ranges::count(field_names(), name.text) > 0
                                ? " An agent's own fields change only as it moves: use a variable in 'move'."
                                : did_you_mean(name.text, known);
-  refuse(name.place, fmt::format("'{}' has no variable '{}'.{}", compiler.spec.species[species[0]].name.text, name.text,
-                                 hint.empty() ? " Give it a first value in 'vars'." : hint));
+  refuse(name.span, fmt::format("'{}' has no variable '{}'.{}", compiler.spec.species[species[0]].name.text, name.text,
+                                hint.empty() ? " Give it a first value in 'vars'." : hint));
 }
 
 std::map<int, Scalar> assigned(Compiler& compiler, int job, std::span<const int> species,

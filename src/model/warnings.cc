@@ -9,12 +9,12 @@
 namespace covey::detail {
 namespace {
 
-bool is_override(const Place& place) { return place.source && place.source->is_override(); }
+bool is_override(const SourceSpan& place) { return place.source && place.source->is_override(); }
 
 /// Of a name that an override has made. Its `siblings` are those that the override may have meant.
 template <class Named>
 void warn_of_override(Compiler& compiler, const Name& name, std::string cause, const std::vector<Named>& siblings) {
-  const std::string& text = name.place.source->text;
+  const std::string& text = name.span.source->text;
   const std::string key = text.substr(0, text.find('='));
   auto& unread = compiler.model.unread_overrides;
   if (std::ranges::any_of(unread, [&](const auto& each) { return each.first == key; })) return;
@@ -23,7 +23,7 @@ void warn_of_override(Compiler& compiler, const Name& name, std::string cause, c
     if (sibling.name.text != name.text) known.push_back(sibling.name.text);
   }
   cause += hint_among(name.text, known);
-  compiler.warn({.place = name.place}, cause);
+  compiler.warn({.span = name.span}, cause);
   unread.emplace_back(key, cause);
 }
 
@@ -64,10 +64,10 @@ void warn_of_states(Compiler& compiler) {
       if (entered.contains(compiler.state_number(index, state.name))) continue;
       const std::string cause =
           fmt::format("nothing makes a {} enter the state '{}'.", species.name.text, state.name.text);
-      if (is_override(state.name.place)) {
+      if (is_override(state.name.span)) {
         warn_of_override(compiler, state.name, cause, species.states);
       } else {
-        compiler.warn({.place = state.name.place},
+        compiler.warn({.span = state.name.span},
                       fmt::format("{} Add a rule with goto = \"{}\".", cause, state.name.text));
       }
     }
@@ -91,7 +91,7 @@ void warn_of_events(Compiler& compiler) {
     std::vector<std::string> audible = sent;
     for (auto rule = species.rules.begin(); rule != species.rules.end(); ++rule) {
       if (rule->event && !has(audible, *rule->event)) {
-        compiler.warn({.place = rule->event->place},
+        compiler.warn({.span = rule->event->span},
                       fmt::format("nothing sends the event '{}', and no rule above raises it.{}", rule->event->text,
                                   did_you_mean(rule->event->text, audible)));
       }
@@ -100,13 +100,13 @@ void warn_of_events(Compiler& compiler) {
         if (std::any_of(rule + 1, species.rules.end(),
                         [&](const RuleSpec& below) { return below.event && below.event->text == name.text; }))
           continue;
-        compiler.warn({.place = name.place}, fmt::format("no rule below this one hears the event '{}'.{}", name.text,
-                                                         has(heard, name) ? "" : did_you_mean(name.text, heard)));
+        compiler.warn({.span = name.span}, fmt::format("no rule below this one hears the event '{}'.{}", name.text,
+                                                       has(heard, name) ? "" : did_you_mean(name.text, heard)));
       }
       for (const SendSpec& send : rule->send) {
         if (has(heard, send.event)) continue;
-        compiler.warn({.place = send.event.place}, fmt::format("nothing hears the event '{}'.{}", send.event.text,
-                                                               did_you_mean(send.event.text, heard)));
+        compiler.warn({.span = send.event.span}, fmt::format("nothing hears the event '{}'.{}", send.event.text,
+                                                             did_you_mean(send.event.text, heard)));
       }
     }
   }
@@ -120,12 +120,12 @@ void warn_of_unread(Compiler& compiler, std::string_view kind, const Names& name
   for (int index = 0; index < std::ssize(species); ++index) {
     for (const auto& each : names_of(species[index])) {
       if (compiler.read_names.contains({index, each.name.text}))
-        read.emplace(each.name.place.source.get(), each.name.text);
+        read.emplace(each.name.span.source.get(), each.name.text);
     }
   }
   for (const SpeciesSpec& one : species) {
     for (const auto& each : names_of(one)) {
-      if (!is_override(each.name.place) || read.contains({each.name.place.source.get(), each.name.text})) continue;
+      if (!is_override(each.name.span) || read.contains({each.name.span.source.get(), each.name.text})) continue;
       warn_of_override(compiler, each.name,
                        fmt::format("this makes a {} '{}', which nothing reads.", kind, each.name.text), names_of(one));
     }
@@ -138,7 +138,7 @@ void warn_of_unread_overrides(Compiler& compiler) {
   warn_of_unread(
       compiler, "variable", [](const SpeciesSpec& species) -> const auto& { return species.start.vars; });
   for (const FunctionSpec& function : compiler.spec.functions) {
-    if (!is_override(function.name.place) || compiler.read_names.contains({-1, function.name.text + "()"})) continue;
+    if (!is_override(function.name.span) || compiler.read_names.contains({-1, function.name.text + "()"})) continue;
     warn_of_override(compiler, function.name,
                      fmt::format("this makes a function '{}', which nothing calls.", function.name.text),
                      compiler.spec.functions);
@@ -176,7 +176,7 @@ void warn_of_idle_changes(Compiler& compiler) {
     for (std::size_t index = 0; index < model.schedule[entry].set.size(); ++index) {
       if (read.contains(model.parameter_slots[model.schedule[entry].set[index].first])) continue;
       const Name& name = model.spec.schedule[entry].set[index].name;
-      compiler.warn({.place = name.place},
+      compiler.warn({.span = name.span},
                     fmt::format("nothing reads '{}' after the start, so setting it changes nothing. To change the "
                                 "agents, use add, remove or change.",
                                 name.text));
@@ -186,7 +186,7 @@ void warn_of_idle_changes(Compiler& compiler) {
 
 void warn_of_chance_per_step(Compiler& compiler) {
   const FormulaPtr& dt = compiler.spec.dt;
-  if (!dt || !is_override(dt->expr.place) || compiler.reads_dt || !compiler.draws_each_step) return;
+  if (!dt || !is_override(dt->expr.span) || compiler.reads_dt || !compiler.draws_each_step) return;
   compiler.warn(
       dt->expr,
       "this model draws its chance once in each step, and no formula uses dt. So another dt makes another model, "
@@ -199,7 +199,7 @@ void Compiler::warn(const Expr& at, const std::string& cause) {
   constexpr std::size_t most = 100;
   if (only_showing || model.warnings.size() == most) return;
   // A formula may be lowered many times.
-  if (!warned_.emplace(at.place.source.get(), at.place.line, at.place.column, at.begin, cause).second) return;
+  if (!warned_.emplace(at.span.source.get(), at.span.line, at.span.column, at.begin, cause).second) return;
   model.warnings.emplace_back(InputError(at.locate(), "warning: " + cause).what());
 }
 

@@ -30,8 +30,8 @@ std::string read_color(const Entry& entry, const std::string& otherwise) {
   std::vector<std::string> names;
   names.reserve(named.size());
   for (const auto& [name, value] : named) names.push_back(name);
-  refuse(entry.node().place, "'" + entry.text() + "' is not a colour. Write one as \"#4477aa\", or by a common name." +
-                                 did_you_mean(text, names));
+  refuse(entry.node().span, "'" + entry.text() + "' is not a colour. Write one as \"#4477aa\", or by a common name." +
+                                did_you_mean(text, names));
 }
 
 std::string default_color(std::size_t species) {

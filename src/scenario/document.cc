@@ -14,8 +14,8 @@
 namespace covey::detail {
 namespace {
 
-[[noreturn]] void refuse_nesting(const Place& place) {
-  refuse(place, fmt::format("this is nested deeper than the limit of {}", limits::nesting));
+[[noreturn]] void refuse_nesting(const SourceSpan& span) {
+  refuse(span, fmt::format("this is nested deeper than the limit of {}", limits::nesting));
 }
 
 /// The end of the comment or string that starts at `at`.
@@ -36,10 +36,10 @@ std::size_t end_of_quoted(std::string_view text, std::size_t at) {
 void check_outline(std::string_view text, const std::shared_ptr<const Source>& source) {
   int brackets = 0;
   int dots = 0;
-  const auto place_of = [&](std::size_t at) {
+  const auto span_of = [&](std::size_t at) {
     const std::size_t start = text.rfind('\n', at) + 1;
-    return Place{source, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n')),
-                 1 + static_cast<int>(character_count(text.substr(start, at - start)))};
+    return SourceSpan{source, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n')),
+                      1 + static_cast<int>(character_count(text.substr(start, at - start)))};
   };
   for (std::size_t at = 0; at < text.size();) {
     const char c = text[at];
@@ -51,18 +51,17 @@ void check_outline(std::string_view text, const std::shared_ptr<const Source>& s
       const std::string_view rest = text.substr(at);
       const bool curly = std::ranges::any_of(std::array{"“", "”", "„", "‘", "’", "«"},
                                              [&](std::string_view quote) { return rest.starts_with(quote); });
-      refuse(place_of(at), curly
-                               ? "this is a curly quote, as word processors make. Replace it with a plain \"."
-                               : "this character may stand only between quotes. Retype it, or quote the key or text.");
+      refuse(span_of(at), curly ? "this is a curly quote, as word processors make. Replace it with a plain \"."
+                                : "this character may stand only between quotes. Retype it, or quote the key or text.");
     }
     brackets += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
     dots = c == '.' ? dots + 1 : c == '\n' || c == ',' || c == '=' ? 0 : dots;
-    if (brackets > limits::nesting || dots > limits::nesting) refuse_nesting(place_of(at));
+    if (brackets > limits::nesting || dots > limits::nesting) refuse_nesting(span_of(at));
     ++at;
   }
 }
 
-Place place_of(const toml::source_region& region, const std::shared_ptr<const Source>& source) {
+SourceSpan span_of(const toml::source_region& region, const std::shared_ptr<const Source>& source) {
   const int column = static_cast<int>(region.begin.column);
   const int length = region.end.line == region.begin.line ? static_cast<int>(region.end.column) - column : 1;
   return {source, static_cast<int>(region.begin.line), column, length};
@@ -70,16 +69,16 @@ Place place_of(const toml::source_region& region, const std::shared_ptr<const So
 
 Node convert(const toml::node& value, const std::shared_ptr<const Source>& source, int depth) {
   Node node;
-  node.place = node.key_place = place_of(value.source(), source);
-  if (depth > limits::nesting) refuse_nesting(node.place);
+  node.span = node.key_span = span_of(value.source(), source);
+  if (depth > limits::nesting) refuse_nesting(node.span);
   if (const auto* table = value.as_table()) {
     for (const auto& [key, item] : *table) {
       Node& child = node.items.emplace_back(convert(item, source, depth + 1));
       child.key = key.str();
-      child.key_place = place_of(key.source(), source);
+      child.key_span = span_of(key.source(), source);
     }
     std::ranges::sort(node.items, {},
-                      [](const Node& item) { return std::pair(item.key_place.line, item.key_place.column); });
+                      [](const Node& item) { return std::pair(item.key_span.line, item.key_span.column); });
   } else if (const auto* list = value.as_array()) {
     node.kind = Node::Kind::list;
     for (const auto& item : *list) node.items.push_back(convert(item, source, depth + 1));
@@ -97,7 +96,7 @@ Node convert(const toml::node& value, const std::shared_ptr<const Source>& sourc
     node.kind = Node::Kind::number;
     node.number = number->get();
   } else {
-    refuse(node.place, "a scenario has no use for a date or a time of day. Put text in quotes.");
+    refuse(node.span, "a scenario has no use for a date or a time of day. Put text in quotes.");
   }
   return node;
 }
@@ -122,7 +121,7 @@ Node parse(std::string_view text, const std::shared_ptr<const Source>& source) {
   try {
     return convert(toml::parse(text), source, 0);
   } catch (const toml::parse_error& error) {
-    const Location at = place_of(error.source(), source).locate();
+    const Location at = span_of(error.source(), source).locate();
     std::string description(error.description());
     if (description.starts_with("Error while parsing ")) description.replace(0, 20, "in this TOML ");
     throw InputError(at, description + "." + std::string(advice_for(at, description)));
@@ -138,26 +137,26 @@ Node override_value(const Override& change, const std::shared_ptr<const Source>&
     if (change.value.starts_with('{')) throw;
   }
   return {.kind = Node::Kind::text,
-          .place = {source, 1, static_cast<int>(width) + 2, static_cast<int>(character_count(change.value))},
+          .span = {source, 1, static_cast<int>(width) + 2, static_cast<int>(character_count(change.value))},
           .text = change.value};
 }
 
-Node& entry_of(Node& parent, const std::string& key, const Place& place) {
+Node& entry_of(Node& parent, const std::string& key, const SourceSpan& span) {
   if (parent.kind == Node::Kind::list) {
     std::size_t index = parent.items.size();
     const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), index);
     if (end == key.data() + key.size() && index < parent.items.size()) return parent.items[index];
-    refuse(place,
+    refuse(span,
            fmt::format("'{}' is a list of {}. Name an entry by its number, from 0.", parent.key, parent.items.size()));
   }
-  if (parent.kind != Node::Kind::table) refuse(place, fmt::format("'{}' is a value, and has no keys", parent.key));
+  if (parent.kind != Node::Kind::table) refuse(span, fmt::format("'{}' is a value, and has no keys", parent.key));
   if (Node* found = parent.find(key)) return *found;
   // A slip in one of these would otherwise define a new one, and change nothing.
   if (parent.key == "parameters" || parent.key == "species") {
-    refuse(place, fmt::format("there is no {} '{}'.{}", parent.key == "species" ? "species" : "parameter", key,
-                              hint_among(key, parent.keys())));
+    refuse(span, fmt::format("there is no {} '{}'.{}", parent.key == "species" ? "species" : "parameter", key,
+                             hint_among(key, parent.keys())));
   }
-  return parent.items.emplace_back(Node{.key = key, .key_place = place, .place = place});
+  return parent.items.emplace_back(Node{.key = key, .key_span = span, .span = span});
 }
 
 std::string quoted(std::string_view text) {
@@ -225,10 +224,10 @@ Node parse_document(const std::shared_ptr<const Source>& source) { return parse(
 
 void apply_override(Node& document, const Override& change) {
   const auto source = std::make_shared<const Source>(Source{"--set", change.key + "=" + change.value});
-  const Place key_place{source, 1, 1, static_cast<int>(character_count(change.key))};
-  if (to_utf8(source->text) != source->text) refuse(key_place, "this is not UTF-8 text");
-  if (change.key.empty() || change.value.empty()) refuse(key_place, "write KEY=VALUE, as in vision=20");
-  if (std::ranges::count(change.key, '.') > limits::nesting) refuse_nesting(key_place);
+  const SourceSpan key_span{source, 1, 1, static_cast<int>(character_count(change.key))};
+  if (to_utf8(source->text) != source->text) refuse(key_span, "this is not UTF-8 text");
+  if (change.key.empty() || change.value.empty()) refuse(key_span, "write KEY=VALUE, as in vision=20");
+  if (std::ranges::count(change.key, '.') > limits::nesting) refuse_nesting(key_span);
 
   const Node* const parameters = document.find("parameters");
   const bool top_level =
@@ -240,14 +239,13 @@ void apply_override(Node& document, const Override& change) {
     const std::size_t end = std::min(path.find('.', begin), path.size());
     const std::string key = path.substr(begin, end - begin);
     const bool parameter = begin > 0 && path.substr(0, begin) == "parameters.";
-    node = &entry_of(*node, key, key_place);
+    node = &entry_of(*node, key, key_span);
     begin = end + 1;
-    if (parameter && begin > path.size() && node->kind == Node::Kind::table)
-      node = &entry_of(*node, "value", key_place);
+    if (parameter && begin > path.size() && node->kind == Node::Kind::table) node = &entry_of(*node, "value", key_span);
   }
   Node value = override_value(change, source);
   value.key = node->key;
-  value.key_place = node->key_place;
+  value.key_span = node->key_span;
   *node = std::move(value);
 }
 

@@ -10,14 +10,14 @@
 
 namespace covey::detail {
 
-/// A TOML value, with its table's keys in file order and the place of everything.
+/// A TOML value, with its table's keys in file order and where everything was written.
 struct Node {
   enum class Kind : std::uint8_t { table, list, text, number, truth };
 
   Kind kind = Kind::table;
   /// Empty in a list.
   std::string key;
-  Place key_place, place;
+  SourceSpan key_span, span;
   std::string text;
   double number = 0;
   /// Where the number was written as an integer, which may have more bits than `number`.

@@ -19,16 +19,16 @@ std::string_view described(Node::Kind kind) {
 }
 
 Expr expression_of(const Node& node) {
-  if (node.kind == Node::Kind::text) return parse_formula(node.text, node.place);
+  if (node.kind == Node::Kind::text) return parse_formula(node.text, node.span);
   if (node.kind == Node::Kind::table) {
-    refuse(node.place, "expected a number, a [vector] or a formula in quotes here, not a table");
+    refuse(node.span, "expected a number, a [vector] or a formula in quotes here, not a table");
   }
-  if (std::isnan(node.number)) refuse(node.place, "nan is not a number that a scenario can use");
+  if (std::isnan(node.number)) refuse(node.span, "nan is not a number that a scenario can use");
   Expr expr{.kind = node.kind == Node::Kind::list    ? Expr::Kind::vector
                     : node.kind == Node::Kind::truth ? Expr::Kind::truth
                                                      : Expr::Kind::number,
             .value = node.number,
-            .place = node.place};
+            .span = node.span};
   for (const Node& item : node.items) expr.args.push_back(expression_of(item));
   return expr;
 }
@@ -37,7 +37,7 @@ Expr expression_of(const Node& node) {
 
 void Entry::expect(Node::Kind kind, std::string_view wanted) const {
   if (node_ == nullptr || node_->kind == kind) return;
-  refuse(node_->kind == Node::Kind::table || kind == Node::Kind::table ? node_->key_place : node_->place,
+  refuse(node_->kind == Node::Kind::table || kind == Node::Kind::table ? node_->key_span : node_->span,
          fmt::format("'{}' must be {}, not {}", path_, wanted, described(node_->kind)));
 }
 
@@ -68,7 +68,7 @@ const Entry& Entry::only(std::initializer_list<std::string_view> names, std::spa
     if (std::ranges::count(names, item.key) + std::ranges::count(more, item.key) > 0) continue;
     std::vector<std::string> known(names.begin(), names.end());
     known.insert(known.end(), more.begin(), more.end());
-    refuse(item.key_place,
+    refuse(item.key_span,
            fmt::format("there is no key '{}' {}.{}", item.key,
                        path_.empty() ? "at the top of a scenario" : "in " + path_, hint_among(item.key, known)));
   }
@@ -80,7 +80,7 @@ std::vector<Entry> Entry::members(std::size_t limit) const {
   std::vector<Entry> entries;
   if (node_ == nullptr) return entries;
   if (node_->items.size() > limit) {
-    refuse(node_->items[limit].key_place, fmt::format("'{}' has more entries than the limit of {}", path_, limit));
+    refuse(node_->items[limit].key_span, fmt::format("'{}' has more entries than the limit of {}", path_, limit));
   }
   for (const Node& item : node_->items) entries.push_back(child(&item, item.key));
   return entries;
@@ -105,7 +105,7 @@ std::vector<Entry> Entry::each() const {
 Entry Entry::required(std::string_view name, std::string_view example) const {
   Entry entry = (*this)[name];
   if (!entry)
-    refuse(node_->key_place, fmt::format("'{}' needs the key '{}', as in {} = {}", path_, name, name, example));
+    refuse(node_->key_span, fmt::format("'{}' needs the key '{}', as in {} = {}", path_, name, name, example));
   return entry;
 }
 
@@ -120,7 +120,7 @@ FormulaPtr Entry::formula() const { return node_ != nullptr ? formula_of(express
 FormulaPtr Entry::name_or_formula(bool (*is_whole_name)(std::string_view)) const {
   expect(Node::Kind::text, "a name in quotes");
   if (node_ == nullptr || !is_whole_name(node_->text)) return formula();
-  return formula_of({.kind = Expr::Kind::name, .text = node_->text, .place = node_->place});
+  return formula_of({.kind = Expr::Kind::name, .text = node_->text, .span = node_->span});
 }
 
 std::vector<Definition> Entry::definitions() const {
@@ -134,12 +134,12 @@ SaySpec Entry::say() const {
   if (node_ == nullptr) return say;
   const std::string whole = text();
   if (whole.size() > limits::formula_bytes) {
-    refuse(node_->place, fmt::format("this text is longer than the limit of {} characters", limits::formula_bytes));
+    refuse(node_->span, fmt::format("this text is longer than the limit of {} characters", limits::formula_bytes));
   }
   const auto fail = [&](std::size_t begin, std::size_t end, const std::string& cause) {
-    throw InputError(node_->place.locate_within(begin, end), cause);
+    throw InputError(node_->span.locate_within(begin, end), cause);
   };
-  Expr values{.kind = Expr::Kind::vector, .place = node_->place};
+  Expr values{.kind = Expr::Kind::vector, .span = node_->span};
   say.texts.emplace_back();
   for (std::size_t at = 0; at < whole.size(); ++at) {
     const char c = whole[at];
@@ -154,7 +154,7 @@ SaySpec Entry::say() const {
     if (end == std::string::npos)
       fail(at, at + 1, "this '{' is never closed. Add a '}', or write '{{' for the sign itself.");
     const std::size_t colon = std::min(whole.find(':', at), end);
-    values.args.push_back(parse_formula(std::string_view(whole).substr(at + 1, colon - at - 1), node_->place, at + 1));
+    values.args.push_back(parse_formula(std::string_view(whole).substr(at + 1, colon - at - 1), node_->span, at + 1));
     say.formats.push_back(colon < end ? whole.substr(colon + 1, end - colon - 1) : "");
     if (!is_number_format(say.formats.back()))
       fail(colon + 1, end, "this is no number format. Try .2f, .3g, d or .0%.");
@@ -172,8 +172,8 @@ std::string Entry::text() const {
 
 Name Entry::name() const {
   expect(Node::Kind::text, "a name in quotes");
-  if (node_->text.empty()) refuse(node_->place, fmt::format("'{}' needs a name between these quotes", path_));
-  return {node_->text, node_->place};
+  if (node_->text.empty()) refuse(node_->span, fmt::format("'{}' needs a name between these quotes", path_));
+  return {node_->text, node_->span};
 }
 
 std::optional<Name> Entry::optional_name() const { return node_ != nullptr ? std::optional(name()) : std::nullopt; }
@@ -181,7 +181,7 @@ std::optional<Name> Entry::optional_name() const { return node_ != nullptr ? std
 std::vector<Name> Entry::names() const {
   std::vector<Name> found;
   for (const Entry& entry : each()) found.push_back(entry.name());
-  if (node_ != nullptr && found.empty()) refuse(node_->place, fmt::format("'{}' needs at least one name", path_));
+  if (node_ != nullptr && found.empty()) refuse(node_->span, fmt::format("'{}' needs at least one name", path_));
   return found;
 }
 
@@ -195,7 +195,7 @@ int Entry::choice(std::string_view what, std::span<const std::string> words) con
   const std::string word = name().text;
   const auto found = std::ranges::find(words, word);
   if (found == words.end())
-    refuse(node_->place, fmt::format("there is no {} '{}'.{}", what, word, hint_among(word, words)));
+    refuse(node_->span, fmt::format("there is no {} '{}'.{}", what, word, hint_among(word, words)));
   return static_cast<int>(found - words.begin());
 }
 

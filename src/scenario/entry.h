@@ -15,7 +15,7 @@ class Entry {
 
   explicit operator bool() const { return node_ != nullptr; }
   const Node& node() const { return *node_; }
-  Name key() const { return {node_->key, node_->key_place}; }
+  Name key() const { return {node_->key, node_->key_span}; }
 
   /// The key of a table.
   Entry operator[](std::string_view name) const;
@@ -40,7 +40,7 @@ class Entry {
   std::optional<Name> optional_name() const;
   std::vector<Name> names() const;
   bool flag(bool otherwise) const;
-  /// The place of this word among `words`; 0 if it is absent.
+  /// The index of this word among `words`; 0 if it is absent.
   int choice(std::string_view what, std::span<const std::string> words) const;
 
  private:

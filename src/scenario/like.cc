@@ -31,7 +31,7 @@ void merge(Node& inherited, const Node& own, int depth, bool holds_moves) {
     }
   }
   inherited.key = own.key;
-  inherited.key_place = own.key_place;
+  inherited.key_span = own.key_span;
 }
 
 /// Long text counts for as much as the keys that could stand in its room.
@@ -52,7 +52,7 @@ std::vector<Node> with_inherited_keys(const std::vector<Entry>& species, std::sp
     if (result) return *result;
     const Entry like = species[index]["like"];
     if (begun[index]) {
-      refuse(like.node().place,
+      refuse(like.node().span,
              fmt::format("'{}' is like itself, directly or through others. Remove one 'like'.", names[index]));
     }
     begun[index] = true;
@@ -60,7 +60,7 @@ std::vector<Node> with_inherited_keys(const std::vector<Entry>& species, std::sp
     const Node* const parent = like ? &self(self, like.choice("species", names)) : nullptr;
     total += own_size + (parent != nullptr ? size_of(*parent) : 0);
     if (total > limits::species_keys) {
-      refuse(species[index].key().place,
+      refuse(species[index].key().span,
              fmt::format(
                  "{}the species up to here are larger than the limit of {} keys, counting 8 bytes of text as a key",
                  parent != nullptr ? "with 'like' written out, " : "", limits::species_keys));

@@ -15,11 +15,11 @@ namespace {
 void check_format(const Entry& format) {
   if (!format || (format.node().kind == Node::Kind::number && format.node().number == 1)) return;
   if (format.node().kind == Node::Kind::number && format.node().number > 1) {
-    refuse(format.node().place,
+    refuse(format.node().span,
            fmt::format("this scenario is in format {}, and this covey reads format 1. Use a newer covey.",
                        number_text(format.node().number)));
   }
-  refuse(format.node().place, "'format' must be the number 1");
+  refuse(format.node().span, "'format' must be the number 1");
 }
 
 ParameterSpec read_parameter(const Entry& entry) {
@@ -33,7 +33,7 @@ ParameterSpec read_parameter(const Entry& entry) {
 ObstacleSpec read_obstacle(const Entry& table, int dimensions) {
   table.only({"ball", "box", "polygon", "wall", "opaque"});
   if (table.node().items.size() != (table["opaque"] ? 2 : 1)) {
-    refuse(table.node().place, "an obstacle has exactly one of the keys 'ball', 'box', 'polygon' and 'wall'");
+    refuse(table.node().span, "an obstacle has exactly one of the keys 'ball', 'box', 'polygon' and 'wall'");
   }
   ObstacleSpec obstacle{.opaque = table["opaque"].flag(false)};
   if (const Entry ball = table["ball"]) {
@@ -48,11 +48,11 @@ ObstacleSpec read_obstacle(const Entry& table, int dimensions) {
     const Entry line = table[table["wall"] ? "wall" : "polygon"];
     const std::size_t least = table["wall"] ? 2 : 3;
     if (dimensions == 3)
-      refuse(line.key().place, fmt::format("a {} needs a 2D world. Use 'box' or 'ball'.", line.key().text));
+      refuse(line.key().span, fmt::format("a {} needs a 2D world. Use 'box' or 'ball'.", line.key().text));
     for (const Entry& point : line.each()) obstacle.points.push_back(point.formula());
     if (obstacle.points.size() < least) {
-      refuse(line.node().place, fmt::format("a {} needs a list of at least {} points, as in [[0, 0], [10, 0], [10, 5]]",
-                                            line.key().text, least));
+      refuse(line.node().span, fmt::format("a {} needs a list of at least {} points, as in [[0, 0], [10, 0], [10, 5]]",
+                                           line.key().text, least));
     }
   }
   return obstacle;
@@ -65,7 +65,7 @@ void read_world(const Entry& world, Spec& spec) {
   spec.shape = static_cast<Shape>(world["shape"].choice("shape", shapes));
   spec.edges = static_cast<Edges>(world["edges"].choice("kind of edge", edges));
   if (spec.edges == Edges::wrap && spec.shape != Shape::rectangle && spec.shape != Shape::box) {
-    refuse(world["edges"].node().place,
+    refuse(world["edges"].node().span,
            fmt::format("only a rectangle or a box can wrap, not a {}. Use \"reflect\" or \"escape\".",
                        world["shape"].text()));
   }
@@ -83,7 +83,7 @@ std::vector<std::vector<int>> read_turns(const Entry& list, std::span<const std:
     for (const Entry& name : entry.each()) {
       const int species = name.choice("species", names);
       if (named[species])
-        refuse(name.node().place, fmt::format("'{}' has a turn already. Name each species once.", names[species]));
+        refuse(name.node().span, fmt::format("'{}' has a turn already. Name each species once.", names[species]));
       named[species] = true;
       turn.push_back(species);
     }
@@ -91,7 +91,7 @@ std::vector<std::vector<int>> read_turns(const Entry& list, std::span<const std:
   }
   for (std::size_t species = 0; species < names.size(); ++species) {
     if (!named[species])
-      refuse(list.node().place, fmt::format("'turns' must name every species. Add \"{}\".", names[species]));
+      refuse(list.node().span, fmt::format("'turns' must name every species. Add \"{}\".", names[species]));
   }
   return turns;
 }
@@ -111,12 +111,12 @@ void read_run(const Entry& run, std::span<const std::string> names, Spec& spec) 
 AtSpec read_at(const Entry& table, std::span<const std::string> names) {
   table.only({"step", "time", "every", "set", "add", "remove", "change", "hold"});
   AtSpec at{table["step"].formula(), table["time"].formula(), table["every"].formula(), table["set"].definitions()};
-  if (at.step && at.time) refuse(table["time"].key().place, "keep either 'step' or 'time'");
+  if (at.step && at.time) refuse(table["time"].key().span, "keep either 'step' or 'time'");
   if (!at.step && !at.time && !at.every)
-    refuse(table.node().place, "this entry needs a moment, as in step = 100 or time = 2.5");
+    refuse(table.node().span, "this entry needs a moment, as in step = 100 or time = 2.5");
   const auto read_edit = [&](const Entry& edit) {
     return EditSpec{read_species_list(edit["species"], names), edit["count"].formula(), edit["where"].formula(),
-                    read_agent(edit), edit.key().place};
+                    read_agent(edit), edit.key().span};
   };
   for (const Entry& edit : table["remove"].each()) at.remove.push_back(read_edit(edit.only({"species", "where"})));
   for (const Entry& edit : table["change"].each())
@@ -131,11 +131,11 @@ AtSpec read_at(const Entry& table, std::span<const std::string> names) {
 
 FunctionSpec read_function(const Entry& entry) {
   const Name key = entry.key();
-  const Expr head = parse_formula(key.text, key.place);
+  const Expr head = parse_formula(key.text, key.span);
   if (head.kind != Expr::Kind::call) {
-    refuse(key.place, "a function's key is its name and arguments, in quotes, as in \"spring(s, rest)\"");
+    refuse(key.span, "a function's key is its name and arguments, in quotes, as in \"spring(s, rest)\"");
   }
-  FunctionSpec function{{head.text, key.place}, {}, entry.formula()};
+  FunctionSpec function{{head.text, key.span}, {}, entry.formula()};
   for (const Expr& argument : head.args) {
     if (argument.kind != Expr::Kind::name) refuse(argument, "expected the name of an argument here");
     if (std::ranges::count(function.arguments, argument.text) > 0) {
@@ -168,7 +168,7 @@ Spec read_spec(const Node& document) {
 
   const std::vector<Entry> species = top["species"].members(limits::species);
   if (species.empty()) {
-    refuse({document.place.source, 1, 1},
+    refuse({document.span.source, 1, 1},
            "this scenario has no species. Add one, as in [species.bird] with count = 100.");
   }
   const std::vector<std::string> names = top["species"].node().keys();

@@ -15,7 +15,7 @@ namespace covey::detail {
 
 struct Name {
   std::string text;
-  Place place;
+  SourceSpan span;
 };
 
 struct Formula {
@@ -55,7 +55,7 @@ struct ObstacleSpec {
 
 struct SenseSpec {
   Name name;
-  /// Places in `Spec::species`, ascending.
+  /// Indices in `Spec::species`, ascending.
   std::vector<int> of;
   FormulaPtr radius, view_degrees, where, nearest;
   bool self = false;
@@ -101,7 +101,7 @@ struct SpawnSpec {
   int species = 0;
   AgentSpec agent;
   bool inherit = false;
-  Place place;
+  SourceSpan span;
 };
 
 struct RuleSpec {
@@ -148,7 +148,7 @@ struct EditSpec {
   std::vector<int> species;
   FormulaPtr count, where;
   AgentSpec agent;
-  Place place;
+  SourceSpan span;
 };
 
 struct AtSpec {

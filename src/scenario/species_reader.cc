@@ -34,7 +34,7 @@ MoveSpec read_move(const Entry& table) {
   MoveSpec move;
   for (std::size_t key = 0; key < move_keys.size(); ++key) move.*move_fields[key] = table[move_keys[key]].formula();
   if (count_forms(move) > 1) {
-    refuse(table[move.acceleration ? "acceleration" : "velocity"].key().place,
+    refuse(table[move.acceleration ? "acceleration" : "velocity"].key().span,
            "a move has one form. Keep 'heading' and 'speed', or 'velocity', or 'acceleration'.");
   }
   return move;
@@ -60,7 +60,7 @@ std::vector<StateSpec> read_states(const Entry& table, const SpeciesSpec& specie
   std::set<std::string> groups;
   for (const Entry& entry : entries) {
     entry.only({"color", "group"}, move_keys);
-    if (entry.key().text.empty()) refuse(entry.key().place, "a state needs a name");
+    if (entry.key().text.empty()) refuse(entry.key().span, "a state needs a name");
     const Written& own =
         written[entry.key().text] = {entry["group"].optional_name(), read_move(entry), read_color(entry["color"], "")};
     if (own.group) groups.insert(own.group->text);
@@ -71,10 +71,10 @@ std::vector<StateSpec> read_states(const Entry& table, const SpeciesSpec& specie
     std::vector<const Written*> line = {&written[state.name.text]};
     while (const auto& group = line.back()->group) {
       if (state.is_called(group->text)) {
-        refuse(group->place, fmt::format("the group '{}' would be inside itself. Remove one 'group'.", group->text));
+        refuse(group->span, fmt::format("the group '{}' would be inside itself. Remove one 'group'.", group->text));
       }
       if (state.groups.size() == limits::nesting) {
-        refuse(group->place, fmt::format("groups are nested deeper than the limit of {}", limits::nesting));
+        refuse(group->span, fmt::format("groups are nested deeper than the limit of {}", limits::nesting));
       }
       state.groups.push_back(group->text);
       line.push_back(&written[group->text]);
@@ -100,7 +100,7 @@ SenseSpec read_sense(const Entry& table, int own, std::span<const std::string> n
 
 std::vector<Entry> limited(const Entry& list) {
   if (list && list.node().kind == Node::Kind::list && list.node().items.size() > limits::entries) {
-    refuse(list.node().items[limits::entries].place,
+    refuse(list.node().items[limits::entries].span,
            fmt::format("'{}' has more entries than the limit of {}", list.key().text, limits::entries));
   }
   return list.each();
@@ -123,7 +123,7 @@ RuleSpec read_rule(const Entry& table, int own, std::span<const std::string> nam
   for (const Entry& spawn : limited(table["spawn"])) {
     spawn.only({"species", "inherit"}, agent_keys);
     rule.spawn.push_back({spawn["species"] ? spawn["species"].choice("species", names) : own, read_agent(spawn),
-                          spawn["inherit"].flag(false), spawn.key().place});
+                          spawn["inherit"].flag(false), spawn.key().span});
   }
   return rule;
 }
@@ -143,10 +143,10 @@ DietSpec read_diet(const Entry& table, int own, std::span<const std::string> nam
           .kill = table["kill"].flag(true)};
 }
 
-FormulaPtr default_formula(const Entry& key, const std::string& text, const Place& place) {
+FormulaPtr default_formula(const Entry& key, const std::string& text, const SourceSpan& span) {
   const Node node{.kind = Node::Kind::text, .text = text};
   Formula formula = *key.holding(node).formula();
-  formula.expr.place = place;
+  formula.expr.span = span;
   formula.expr.end = 0;
   return std::make_shared<const Formula>(std::move(formula));
 }
@@ -159,7 +159,7 @@ bool StateSpec::is_called(const std::string& state_or_group) const {
 
 AgentSpec read_agent(const Entry& table) {
   if (table["velocity"] && (table["heading"] || table["speed"])) {
-    refuse(table["velocity"].key().place, "keep either 'velocity', or 'heading' and 'speed'");
+    refuse(table["velocity"].key().span, "keep either 'velocity', or 'heading' and 'speed'");
   }
   const auto is_one_state = [](std::string_view text) { return text.find(" if ") == std::string_view::npos; };
   return {.position = table["position"].formula(),
@@ -189,9 +189,9 @@ SpeciesSpec read_species(const Entry& table, int index, std::span<const std::str
                       .start = read_agent(start.only({"position", "heading", "speed", "velocity", "size", "state"})),
                       .lets = table["let"].definitions(),
                       .move = read_move(table["move"].only({}, move_keys))};
-  if (!start["position"]) species.start.position = default_formula(start["position"], "anywhere()", species.name.place);
+  if (!start["position"]) species.start.position = default_formula(start["position"], "anywhere()", species.name.span);
   if (!start["heading"])
-    species.start.heading = default_formula(start["heading"], "random_direction()", species.name.place);
+    species.start.heading = default_formula(start["heading"], "random_direction()", species.name.span);
   species.start.vars = table["vars"].definitions();
   for (const Entry& sense : table["sense"].members(limits::entries)) {
     species.senses.push_back(
