@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "formula/operations.h"
+#include "formula/kernels.h"
 
 namespace covey::detail {
 

@@ -44,6 +44,10 @@ Scalar least(Scalar a, Number auto b) { return apply(Op::minimum, a, b); }
 Scalar greatest(Scalar a, Number auto b) { return apply(Op::maximum, a, b); }
 Scalar select(Scalar condition, Number auto a, Number auto b) { return apply(Op::select, condition, a, b); }
 // clang-format on
+/// Of masks. Unlike `both` and `either`, these need their second argument everywhere.
+inline Scalar operator&(Scalar a, Scalar b) { return apply(Op::mask_and, a, b); }
+inline Scalar operator|(Scalar a, Scalar b) { return apply(Op::mask_or, a, b); }
+inline Scalar and_not(Scalar a, Scalar b) { return apply(Op::mask_and_not, a, b); }
 inline Scalar both(Scalar a, Scalar b) { return select(a, b, 0); }
 inline Scalar either(Scalar a, Scalar b) { return select(a, 1, b); }
 inline Scalar opposite(Scalar a) { return equal(a, 0); }

@@ -6,29 +6,10 @@
 #include <limits>
 #include <unordered_set>
 
+#include "formula/kernels.h"
+
 namespace covey::detail {
 namespace {
-
-unsigned own_dependence(Op op) {
-  switch (op) {
-    case Op::global:
-    case Op::draw:
-      return depends::on_world;
-    case Op::own:
-    case Op::call:
-    case Op::aggregate:
-      return depends::on_agent;
-    case Op::other:
-      return depends::on_other;
-    case Op::offset:
-    case Op::squared_distance:
-    case Op::other_handle:
-    case Op::enclosing:
-      return depends::on_pair;
-    default:
-      return 0;
-  }
-}
 
 /// What a term takes over from the dependence of one of its arguments.
 unsigned passed_on(Op op, unsigned of_argument) {
@@ -41,14 +22,14 @@ unsigned passed_on(Op op, unsigned of_argument) {
 
 }  // namespace
 
-double worked_out(Op op, const std::array<double, 3>& values) {
+double folded(Op op, const std::array<double, 3>& values) {
   std::array<std::array<double, chunk>, 4> columns{};
   std::array<Operand, 4> registers;
   for (std::size_t index = 0; index < registers.size(); ++index) {
     columns[index].fill(values[std::min<std::size_t>(index, 2)]);
     registers[index] = {columns[index].data(), 0};
   }
-  kernels_for(Simd::scalar).of[static_cast<int>(op)]({op, 3, {0, 1, 2}}, registers.data(), 1, 0);
+  kernels_for(Simd::scalar).run({op, 3, {0, 1, 2}}, registers.data(), 1, 0);
   return columns[3][0];
 }
 
@@ -60,8 +41,11 @@ std::size_t Graph::Hash::operator()(const Term& term) const {
 }
 
 Ref Graph::constant(double value) {
-  return add(Op::constant, {},
-             std::bit_cast<std::uint64_t>(std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value));
+  if (std::isnan(value)) value = std::numeric_limits<double>::quiet_NaN();
+  const ValueKind kind = value == 0 || value == 1 || std::isnan(value)        ? ValueKind::mask
+                         : std::isfinite(value) && value == std::floor(value) ? ValueKind::index
+                                                                              : ValueKind::real;
+  return declare(Op::constant, std::bit_cast<std::uint64_t>(value), kind);
 }
 
 std::optional<double> Graph::constant_value(Ref ref) const {
@@ -70,7 +54,7 @@ std::optional<double> Graph::constant_value(Ref ref) const {
 }
 
 std::optional<Ref> Graph::simplified(Op op, const std::vector<Ref>& args) {
-  if (op < Op::copy || op == Op::draw) return {};
+  if (!operation(op).has_kernel() || operation(op).depends != 0) return {};
   std::array<double, 3> values{};
   std::size_t constants = 0;
   for (std::size_t index = 0; index < args.size(); ++index) {
@@ -78,30 +62,47 @@ std::optional<Ref> Graph::simplified(Op op, const std::vector<Ref>& args) {
     values[index] = value.value_or(std::numeric_limits<double>::quiet_NaN());
     constants += value ? 1 : 0;
   }
-  if (constants == args.size()) return constant(worked_out(op, values));
-  if (op == Op::add || op == Op::multiply) {
-    const double neutral = op == Op::add ? 0 : 1;
+  if (constants == args.size()) return constant(folded(op, values));
+  if (op == Op::add || op == Op::multiply || op == Op::mask_and || op == Op::mask_or) {
+    const double neutral = op == Op::add || op == Op::mask_or ? 0 : 1;
     if (values[0] == neutral || values[1] == neutral) return args[values[0] == neutral ? 1 : 0];
   }
-  if ((op == Op::subtract && values[1] == 0) || ((op == Op::divide || op == Op::share) && values[1] == 1))
-    return args[0];
+  if ((op == Op::subtract || op == Op::mask_and_not) && values[1] == 0) return args[0];
+  if ((op == Op::divide || op == Op::share) && values[1] == 1) return args[0];
   if (op == Op::negate && (*this)[args[0]].op == Op::negate) return (*this)[args[0]].args[0];
   if (op == Op::select && !std::isnan(values[0])) return args[values[0] != 0 ? 1 : 2];
-  const Op condition = (*this)[args[0]].op;
-  if (op == Op::select && values[1] == 1 && values[2] == 0 && condition >= Op::less && condition <= Op::not_equal) {
-    return args[0];
-  }
+  const bool of_test = operation((*this)[args[0]].op).gives == Operation::Gives::mask;
+  if (op == Op::select && of_test && values[1] == 1 && values[2] == 0) return args[0];
   return {};
+}
+
+ValueKind Graph::kind_of(Op op, std::span<const Ref> args) const {
+  using Gives = Operation::Gives;
+  const Gives gives = operation(op).gives;
+  if (gives == Gives::mask) return ValueKind::mask;
+  if (gives == Gives::real || gives == Gives::declared) return ValueKind::real;
+  ValueKind kind = gives == Gives::whole_or_real ? ValueKind::index : ValueKind::mask;
+  for (const Ref arg : args.subspan(gives == Gives::widest_branch ? 1 : 0)) kind = widest(kind, (*this)[arg].kind);
+  return kind;
+}
+
+Ref Graph::intern(Term term) {
+  term.depends = operation(term.op).depends;
+  for (const Ref arg : term.args) term.depends |= passed_on(term.op, (*this)[arg].depends);
+  const auto [entry, added] = known_.emplace(std::move(term), terms_.size());
+  if (added) terms_.push_back(&entry->first);
+  return entry->second;
 }
 
 Ref Graph::add(Op op, std::vector<Ref> args, std::uint64_t tag) {
   if (const auto simple = simplified(op, args)) return *simple;
-  if (op == Op::add || op == Op::multiply || op == Op::equal || op == Op::not_equal) std::ranges::sort(args);
-  unsigned dependence = own_dependence(op);
-  for (const Ref arg : args) dependence |= passed_on(op, (*this)[arg].depends);
-  const auto [entry, added] = known_.emplace(Term{op, tag, std::move(args), dependence}, terms_.size());
-  if (added) terms_.push_back(&entry->first);
-  return entry->second;
+  if (operation(op).commutative) std::ranges::sort(args);
+  const ValueKind kind = kind_of(op, args);
+  return intern({op, tag, std::move(args), kind});
+}
+
+Ref Graph::declare(Op op, std::uint64_t tag, ValueKind kind, std::vector<Ref> args, std::uint32_t length) {
+  return intern({op, tag, std::move(args), kind, length});
 }
 
 std::vector<Ref> Graph::reachable(std::span<const Ref> roots) const {

@@ -13,31 +13,34 @@ namespace covey::detail {
 /// A term of a `Graph`. A term's arguments always have lower numbers.
 using Ref = std::uint32_t;
 
-/// What a term's value changes with.
-namespace depends {
-inline constexpr unsigned on_world = 1, on_agent = 2, on_other = 4, on_pair = 8;
-inline constexpr unsigned on_neighbour = on_other | on_pair;
-/// On the pair of the aggregate around the present one. Each higher bit is for one aggregate further out.
-inline constexpr unsigned on_enclosing = 16;
-}  // namespace depends
-
 struct Term {
   Op op = Op::constant;
   std::uint64_t tag = 0;
   std::vector<Ref> args;
+  ValueKind kind = ValueKind::real;
+  /// The columns that it gives. Only a call gives more than one.
+  std::uint32_t length = 1;
   unsigned depends = 0;
 
   friend bool operator==(const Term&, const Term&) = default;
 };
 
 /// The result of an operation on columns, by the same kernels as at run time, so that folding never changes a bit.
-double worked_out(Op op, const std::array<double, 3>& values);
+double folded(Op op, const std::array<double, 3>& values);
 
-/// All formulas of a model as operations on single numbers. Equal terms are one term, and constants are worked out.
+/// All formulas of a model as operations on single numbers. Equal terms are one term, and constants are folded.
 class Graph {
  public:
+  Graph() = default;
+  Graph(Graph&&) = default;
+  Graph& operator=(Graph&&) = default;
+  ~Graph() = default;
+
   Ref constant(double value);
+  /// Of an operation whose kind follows from its arguments.
   Ref add(Op op, std::vector<Ref> args, std::uint64_t tag = 0);
+  /// Of an operation whose kind is declared: a leaf, a call, a result or an aggregate.
+  Ref declare(Op op, std::uint64_t tag, ValueKind kind, std::vector<Ref> args = {}, std::uint32_t length = 1);
 
   const Term& operator[](Ref ref) const { return *terms_[ref]; }
   std::size_t size() const { return terms_.size(); }
@@ -53,6 +56,8 @@ class Graph {
     std::size_t operator()(const Term& term) const;
   };
 
+  Ref intern(Term term);
+  ValueKind kind_of(Op op, std::span<const Ref> args) const;
   std::optional<Ref> simplified(Op op, const std::vector<Ref>& args);
 
   std::unordered_map<Term, Ref, Hash> known_;

@@ -33,7 +33,7 @@ void Machine::read_globals(std::span<const double> globals) {
   }
   if (!changed) return;
   for (const Instruction& instruction : program_.prologue) {
-    kernels_.of[static_cast<int>(instruction.op)](instruction, registers_.data(), 1, seed_);
+    kernels_.run(instruction, registers_.data(), 1, seed_);
     double* const out = registers_[instruction.out].data;
     std::fill_n(out + 1, chunk - 1, out[0]);
   }
@@ -44,7 +44,7 @@ void Machine::run(std::size_t count, Host* host) {
     if (instruction.op == Op::call) {
       serve(program_.calls[instruction.tag], count, *host);
     } else {
-      kernels_.of[static_cast<int>(instruction.op)](instruction, registers_.data(), count, seed_);
+      kernels_.run(instruction, registers_.data(), count, seed_);
     }
   }
 }

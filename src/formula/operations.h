@@ -3,37 +3,54 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-
-#include "base/buffer.h"
-#include "base/simd.h"
+#include <string_view>
 
 namespace covey::detail {
 
-/// What formulas are made of. Every value is a double; a truth value is 0 or 1, or NaN where it rests on a NaN, so that
-/// a fault surfaces only in the branch that is chosen.
+/// What a term's values are. Each kind is a subset of the next. All are held as doubles, and any may be NaN where it
+/// rests on a NaN, so that a fault surfaces only in the branch that is chosen.
+enum class ValueKind : std::uint8_t {
+  mask,   // 0 or 1
+  index,  // a whole number: an id, a handle, a state or a step
+  real,
+};
+
+constexpr bool fits(ValueKind kind, ValueKind wanted) {
+  return kind == wanted || kind == ValueKind::mask || wanted == ValueKind::real;
+}
+/// The narrowest kind that holds both.
+constexpr ValueKind widest(ValueKind a, ValueKind b) { return fits(a, b) ? b : a; }
+constexpr std::string_view name_of(ValueKind kind) {
+  return kind == ValueKind::mask ? "mask" : kind == ValueKind::index ? "index" : "real";
+}
+
+/// What a term's value changes with.
+namespace depends {
+inline constexpr unsigned on_world = 1, on_agent = 2, on_other = 4, on_pair = 8;
+inline constexpr unsigned on_neighbour = on_other | on_pair;
+/// On the pair of the aggregate around the present one. Each higher bit is for one aggregate further out.
+inline constexpr unsigned on_enclosing = 16;
+}  // namespace depends
+
+/// What formulas are made of. Each has a row in `operations`.
 enum class Op : std::uint8_t {
-  // Leaves, whose tag says which.
   constant,
-  global,            // one value for the whole world
-  own,               // a column of the agent
-  other,             // a column of its neighbour
-  offset,            // an axis of the offset to the neighbour
-  squared_distance,  //
-  other_handle,      //
-  enclosing,         // its argument, a term of the enclosing aggregate's pair, as an inner aggregate reads it
-
-  call,       // work that the engine does on whole columns
+  global,  // one value for the whole world
+  own,     // a column of the agent
+  other,   // a column of its neighbour
+  offset,  // an axis of the offset to the neighbour
+  squared_distance,
+  other_handle,
+  enclosing,  // its argument, a term of the enclosing aggregate's pair, as an inner aggregate reads it
+  call,       // a service: work that the engine does on whole columns
   result,     // one of the columns that a call gives
-  aggregate,  // a reduction over neighbours, which planning turns into a result
-
-  // Operations on columns.
+  aggregate,  // a reduction over neighbours, which the planner turns into a result
   copy,
   negate,
   absolute,
   floor,
   ceil,
   sqrt,
-  is_nan,
   add,
   subtract,
   multiply,
@@ -42,11 +59,15 @@ enum class Op : std::uint8_t {
   modulo,
   minimum,
   maximum,
+  is_nan,
   less,
   less_equal,
   equal,
   not_equal,
-  select,         // b where a is not 0, otherwise c
+  mask_and,
+  mask_or,
+  mask_and_not,
+  select,         // b where a is not 0, otherwise c. The branch that is not chosen is not needed
   length,         // of (a, b, c), without overflow
   nearest_image,  // of the offset a in a world of side b
   sin,
@@ -60,49 +81,134 @@ enum class Op : std::uint8_t {
   log,
   power,
   draw,  // for the id a, the other's id b and the step c; the tag is the site
-
-  // Two operations in one pass, each rounded as if alone: the inner of a and b, then the outer of that and c. In the
-  // order of `fused`.
-  first_fused,
 };
 
-/// `inner` is add, subtract or multiply. `outer` is one of those, or, with `reversed`, c minus the inner or c over it.
-constexpr Op fused(Op inner, Op outer, bool reversed) {
-  const auto index = [](Op op) { return static_cast<int>(op) - static_cast<int>(Op::add); };
-  return static_cast<Op>(static_cast<int>(Op::first_fused) +
-                         3 * (reversed ? (outer == Op::subtract ? 3 : 4) : index(outer)) + index(inner));
-}
-inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::first_fused) + 15;
+struct Operation {
+  /// How a program comes by the values.
+  enum class Kernel : std::uint8_t {
+    setup,    // a constant or a global, which is put into its register beforehand
+    input,    // bound to its register by whoever runs the program
+    service,  // from the engine, while the program runs
+    lanes,    // a few vector instructions
+    trigonometric,
+    transcendental,
+    modulo,
+    draw,
+  };
+  /// The kind of the result.
+  enum class Gives : std::uint8_t {
+    declared,  // by whoever makes the term
+    mask,
+    real,
+    widest,         // of the arguments' kinds
+    whole_or_real,  // an index, unless an argument is real
+    widest_branch,  // of the kinds of all arguments but the first
+  };
+  static constexpr int any_arity = -1;
 
-/// A padded column, or one `chunk` of a value that holds for all.
-struct Operand {
-  double* data = nullptr;
-  /// `chunk` for a column, 0 for a single value.
-  std::size_t step = 0;
+  Op op;
+  std::string_view name;
+  int arity;
+  /// Every argument must fit this kind.
+  ValueKind takes;
+  Gives gives;
+  Kernel kernel;
+  /// What it changes with, besides its arguments.
+  unsigned depends = 0;
+  bool commutative = false;
 
-  bool is_uniform() const { return step == 0; }
-  double operator[](std::size_t at) const { return data[step != 0 ? at : 0]; }
-  /// Where up to a vector's worth of values from `at` on can be loaded.
-  const double* from(std::size_t at) const { return data + (step != 0 ? at : 0); }
+  constexpr bool has_kernel() const {
+    return kernel != Kernel::setup && kernel != Kernel::input && kernel != Kernel::service;
+  }
 };
 
-struct Instruction {
-  Op op = Op::copy;
-  /// Registers.
-  std::uint32_t out = 0;
-  std::array<std::uint32_t, 3> args{};
-  std::uint64_t tag = 0;
+inline constexpr auto operations = [] {
+  using Gives = Operation::Gives;
+  using Kernel = Operation::Kernel;
+  constexpr ValueKind masks = ValueKind::mask, indices = ValueKind::index, any = ValueKind::real;
+  constexpr int many = Operation::any_arity;
+  constexpr bool commutes = true;
+  // clang-format off
+  return std::to_array<Operation>({
+      {Op::constant,         "constant",         0,    any,     Gives::declared,      Kernel::setup},
+      {Op::global,           "global",           0,    any,     Gives::declared,      Kernel::setup,   depends::on_world},
+      {Op::own,              "own",              0,    any,     Gives::declared,      Kernel::input,   depends::on_agent},
+      {Op::other,            "other",            0,    any,     Gives::declared,      Kernel::input,   depends::on_other},
+      {Op::offset,           "offset",           0,    any,     Gives::declared,      Kernel::input,   depends::on_pair},
+      {Op::squared_distance, "squared_distance", 0,    any,     Gives::declared,      Kernel::input,   depends::on_pair},
+      {Op::other_handle,     "other_handle",     0,    any,     Gives::declared,      Kernel::input,   depends::on_pair},
+      {Op::enclosing,        "enclosing",        1,    any,     Gives::widest,        Kernel::input,   depends::on_pair},
+      {Op::call,             "call",             many, any,     Gives::declared,      Kernel::service, depends::on_agent},
+      {Op::result,           "result",           1,    any,     Gives::declared,      Kernel::service},
+      {Op::aggregate,        "aggregate",        4,    any,     Gives::declared,      Kernel::service, depends::on_agent},
+      {Op::copy,             "copy",             1,    any,     Gives::widest,        Kernel::lanes},
+      {Op::negate,           "negate",           1,    any,     Gives::whole_or_real, Kernel::lanes},
+      {Op::absolute,         "absolute",         1,    any,     Gives::widest,        Kernel::lanes},
+      {Op::floor,            "floor",            1,    any,     Gives::widest,        Kernel::lanes},
+      {Op::ceil,             "ceil",             1,    any,     Gives::widest,        Kernel::lanes},
+      {Op::sqrt,             "sqrt",             1,    any,     Gives::real,          Kernel::lanes},
+      {Op::add,              "add",              2,    any,     Gives::whole_or_real, Kernel::lanes, 0, commutes},
+      {Op::subtract,         "subtract",         2,    any,     Gives::whole_or_real, Kernel::lanes},
+      {Op::multiply,         "multiply",         2,    any,     Gives::widest,        Kernel::lanes, 0, commutes},
+      {Op::divide,           "divide",           2,    any,     Gives::real,          Kernel::lanes},
+      {Op::share,            "share",            2,    any,     Gives::real,          Kernel::lanes},
+      {Op::modulo,           "modulo",           2,    any,     Gives::whole_or_real, Kernel::modulo},
+      {Op::minimum,          "minimum",          2,    any,     Gives::widest,        Kernel::lanes},
+      {Op::maximum,          "maximum",          2,    any,     Gives::widest,        Kernel::lanes},
+      {Op::is_nan,           "is_nan",           1,    any,     Gives::mask,          Kernel::lanes},
+      {Op::less,             "less",             2,    any,     Gives::mask,          Kernel::lanes},
+      {Op::less_equal,       "less_equal",       2,    any,     Gives::mask,          Kernel::lanes},
+      {Op::equal,            "equal",            2,    any,     Gives::mask,          Kernel::lanes, 0, commutes},
+      {Op::not_equal,        "not_equal",        2,    any,     Gives::mask,          Kernel::lanes, 0, commutes},
+      {Op::mask_and,         "and",              2,    masks,   Gives::mask,          Kernel::lanes, 0, commutes},
+      {Op::mask_or,          "or",               2,    masks,   Gives::mask,          Kernel::lanes, 0, commutes},
+      {Op::mask_and_not,     "and_not",          2,    masks,   Gives::mask,          Kernel::lanes},
+      {Op::select,           "select",           3,    any,     Gives::widest_branch, Kernel::lanes},
+      {Op::length,           "length",           3,    any,     Gives::real,          Kernel::lanes},
+      {Op::nearest_image,    "nearest_image",    2,    any,     Gives::real,          Kernel::lanes},
+      {Op::sin,              "sin",              1,    any,     Gives::real,          Kernel::trigonometric},
+      {Op::cos,              "cos",              1,    any,     Gives::real,          Kernel::trigonometric},
+      {Op::tan,              "tan",              1,    any,     Gives::real,          Kernel::trigonometric},
+      {Op::asin,             "asin",             1,    any,     Gives::real,          Kernel::transcendental},
+      {Op::acos,             "acos",             1,    any,     Gives::real,          Kernel::transcendental},
+      {Op::atan2,            "atan2",            2,    any,     Gives::real,          Kernel::transcendental},
+      {Op::tanh,             "tanh",             1,    any,     Gives::real,          Kernel::transcendental},
+      {Op::exp,              "exp",              1,    any,     Gives::real,          Kernel::transcendental},
+      {Op::log,              "log",              1,    any,     Gives::real,          Kernel::transcendental},
+      {Op::power,            "power",            2,    any,     Gives::real,          Kernel::transcendental},
+      {Op::draw,             "draw",             3,    indices, Gives::real,          Kernel::draw,    depends::on_world},
+  });
+  // clang-format on
+}();
+
+constexpr const Operation& operation(Op op) { return operations[static_cast<std::size_t>(op)]; }
+
+static_assert(
+    [] {
+      for (std::size_t row = 0; row < operations.size(); ++row) {
+        if (static_cast<std::size_t>(operations[row].op) != row) return false;
+      }
+      return true;
+    }(),
+    "the rows of `operations` are in the order of `Op`");
+
+/// Two operations in one pass over the columns, each rounded as if alone: `outer(inner(a, b), c)`, or with `reversed`
+/// `outer(c, inner(a, b))`.
+struct Fusion {
+  Op inner = Op::add, outer = Op::add;
+  bool reversed = false;
+
+  friend constexpr bool operator==(const Fusion&, const Fusion&) = default;
 };
 
-/// Fills `count` values of the instruction's output, rounded up to a `chunk`.
-using Kernel = void (*)(const Instruction&, const Operand* registers, std::size_t count, std::uint64_t seed);
-
-struct Kernels {
-  std::array<Kernel, op_count> of{};
-  /// The place of the first value outside `[low, high]`, as NaN is, or `count`.
-  std::size_t (*first_outside)(Operand values, std::size_t count, double low, double high) = nullptr;
-};
-
-const Kernels& kernels_for(Simd simd);
+inline constexpr auto fusions = [] {
+  std::array<Fusion, 15> all{};
+  std::size_t count = 0;
+  for (const Op inner : {Op::add, Op::subtract, Op::multiply}) {
+    for (const Op outer : {Op::add, Op::subtract, Op::multiply}) all[count++] = {inner, outer, false};
+    for (const Op outer : {Op::subtract, Op::divide}) all[count++] = {inner, outer, true};
+  }
+  return all;
+}();
 
 }  // namespace covey::detail

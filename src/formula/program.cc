@@ -5,8 +5,6 @@
 namespace covey::detail {
 namespace {
 
-bool is_fusable(Op op) { return op == Op::add || op == Op::subtract || op == Op::multiply; }
-
 class Builder {
  public:
   Builder(const Graph& graph, const ProgramOptions& options) : graph_(graph), options_(options) {}
@@ -30,6 +28,7 @@ class Builder {
   struct Entry {
     Op op = Op::constant;
     std::vector<Ref> args;
+    std::optional<std::uint8_t> fusion;
     bool input = false, uniform = false, absorbed = false;
     /// Readers still to come. An output has one that never comes.
     int uses = 0;
@@ -47,13 +46,14 @@ class Builder {
   void order_from(Ref root) {
     std::vector<std::pair<Ref, std::size_t>> stack;
     const auto use = [&](Ref ref) {
-      const auto [place, added] = entries_.try_emplace(ref);
-      Entry& entry = place->second;
+      const auto [found, added] = entries_.try_emplace(ref);
+      Entry& entry = found->second;
       ++entry.uses;
       if (!added) return;
       const Term& term = graph_[ref];
       entry.op = term.op;
-      entry.input = (term.op > Op::global && term.op < Op::call) || (options_.is_input && options_.is_input(ref));
+      entry.input =
+          operation(term.op).kernel == Operation::Kernel::input || (options_.is_input && options_.is_input(ref));
       entry.uniform = !entry.input && graph_.is_uniform(ref);
       for (const Ref arg : entry.input ? std::span<const Ref>() : term.args) entry.args.push_back(resolved(arg));
       stack.emplace_back(ref, 0);
@@ -72,13 +72,17 @@ class Builder {
     }
   }
 
+  /// Takes an argument that nothing else reads into the same instruction, where a kernel does both.
   void fuse(Entry& outer) {
-    if (outer.input || outer.uniform || (!is_fusable(outer.op) && outer.op != Op::divide)) return;
+    if (outer.input || outer.uniform || outer.args.size() != 2) return;
     for (const std::size_t side : {1, 0}) {
-      if (side == 0 && outer.op == Op::divide) return;
       Entry& inner = entries_[outer.args[side]];
-      if (inner.input || inner.uniform || inner.uses != 1 || !is_fusable(inner.op)) continue;
-      outer.op = fused(inner.op, outer.op, side == 1 && (outer.op == Op::subtract || outer.op == Op::divide));
+      if (inner.input || inner.uniform || inner.uses != 1 || inner.fusion) continue;
+      const auto row =
+          std::ranges::find(fusions, Fusion{inner.op, outer.op, side == 1 && !operation(outer.op).commutative}) -
+          fusions.begin();
+      if (row == std::ssize(fusions)) continue;
+      outer.fusion = static_cast<std::uint8_t>(row);
       outer.args = {inner.args[0], inner.args[1], outer.args[1 - side]};
       inner.absorbed = true;
       return;
@@ -137,7 +141,7 @@ class Builder {
     } else if (entry.op == Op::global) {
       program_.globals.emplace_back(entry.held_in, term.tag);
     } else {
-      Instruction instruction{.op = entry.op, .out = entry.held_in, .tag = term.tag};
+      Instruction instruction{.op = entry.op, .out = entry.held_in, .tag = term.tag, .fusion = entry.fusion};
       for (std::size_t index = 0; index < instruction.args.size(); ++index) {
         instruction.args[index] = entries_[entry.args[std::min(index, entry.args.size() - 1)]].held_in;
       }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formula/graph.h"
+#include "formula/kernels.h"
 
 namespace covey::detail {
 
@@ -41,7 +42,7 @@ struct Program {
   /// A register and its global's slot.
   std::vector<std::pair<std::uint32_t, std::size_t>> globals;
   std::vector<Input> inputs;
-  /// The tag of an `Op::call` in `body` is its place in `calls`.
+  /// The tag of an `Op::call` in `body` is its index in `calls`.
   std::vector<Instruction> prologue, body;
   std::vector<Call> calls;
   std::vector<std::uint32_t> outputs;

@@ -22,7 +22,7 @@ Foresight::Facts Foresight::facts_of(Ref ref) const {
     computable &= arg.value.has_value();
     if (computable) values[index] = *arg.value;
   }
-  if (computable) facts.value = worked_out(term.op, values);
+  if (computable) facts.value = folded(term.op, values);
   return facts;
 }
 

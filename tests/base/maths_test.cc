@@ -9,7 +9,7 @@
 #include <random>
 
 #include "base/hash.h"
-#include "formula/operations.h"
+#include "formula/kernels.h"
 
 // sin, exp, log and the rest, against MPFR.
 namespace covey::detail {
@@ -200,7 +200,7 @@ std::vector<double> results_of(Op op, Simd simd, const Arguments& arguments) {
     columns[index].resize(count + chunk);
     registers[index] = {columns[index].data(), chunk};
   }
-  kernels_for(simd).of[static_cast<int>(op)]({op, 2, {0, 1, 1}}, registers.data(), count, 0);
+  kernels_for(simd).run({op, 2, {0, 1, 1}}, registers.data(), count, 0);
   columns[2].resize(count);
   for (double& result : columns[2]) result = std::isnan(result) ? Limits::quiet_NaN() : result;
   return columns[2];

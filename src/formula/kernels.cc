@@ -1,6 +1,6 @@
 // clang-format off
 #include "base/simd_targets.h"
-#include "formula/operations.h"
+#include "formula/kernels.h"
 
 #include <cmath>
 
@@ -8,7 +8,7 @@
 #include "base/random.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "formula/operations.cc"
+#define HWY_TARGET_INCLUDE "formula/kernels.cc"
 #include <hwy/foreach_target.h>
 #include "base/exponential-inl.h"
 #include "base/trigonometry-inl.h"
@@ -40,15 +40,6 @@ HWY_INLINE V length_of(V x, V y, V z) {
 
 template <Op What>
 HWY_INLINE V apply(V a, V b, V c) {
-  if constexpr (What >= Op::first_fused) {
-    constexpr int index = static_cast<int>(What) - static_cast<int>(Op::first_fused);
-    const V inner = apply<static_cast<Op>(static_cast<int>(Op::add) + index % 3)>(a, b, c);
-    return index / 3 == 0   ? inner + c
-           : index / 3 == 1 ? inner - c
-           : index / 3 == 2 ? inner * c
-           : index / 3 == 3 ? c - inner
-                            : c / inner;
-  }
   switch (What) {
     // clang-format off
     case Op::negate:        return hn::Neg(a);
@@ -69,6 +60,9 @@ HWY_INLINE V apply(V a, V b, V c) {
     case Op::less_equal:    return nan_with(truth(a <= b), a, b);
     case Op::equal:         return nan_with(truth(a == b), a, b);
     case Op::not_equal:     return nan_with(truth(hn::Not(a == b)), a, b);
+    case Op::mask_and:      return a * b;
+    case Op::mask_or:       return a + b - a * b;
+    case Op::mask_and_not:  return a - a * b;
     case Op::select:        return nan_with(hn::IfThenElse(a == all(0), c, b), a);
     case Op::length:        return length_of(a, b, c);
     case Op::nearest_image: return a - hn::CopySign((hn::Ceil(hn::Abs(a) / b - all(0.5)) + all(0)) * b, a);
@@ -77,7 +71,14 @@ HWY_INLINE V apply(V a, V b, V c) {
   }
 }
 
-template <Op What>
+template <std::size_t Index>
+HWY_INLINE V apply_fused(V a, V b, V c) {
+  constexpr Fusion fusion = fusions[Index];
+  const V inner = apply<fusion.inner>(a, b, c);
+  return fusion.reversed ? apply<fusion.outer>(c, inner, c) : apply<fusion.outer>(inner, c, c);
+}
+
+template <V (*Apply)(V, V, V)>
 void over_lanes(const Instruction& instruction, const Operand* registers, std::size_t count, std::uint64_t /*seed*/) {
   Operand a = registers[instruction.args[0]];
   Operand b = registers[instruction.args[1]];
@@ -87,7 +88,7 @@ void over_lanes(const Instruction& instruction, const Operand* registers, std::s
        out += chunk, a.data += a.step, b.data += b.step, c.data += c.step) {
     HWY_UNROLL(4)
     for (std::size_t at = 0; at < chunk; at += width) {
-      const V result = apply<What>(load(a.data + at), load(b.data + at), load(c.data + at));
+      const V result = Apply(load(a.data + at), load(b.data + at), load(c.data + at));
       store(result, out + at);
     }
   }
@@ -177,31 +178,25 @@ std::size_t first_outside(Operand values, std::size_t count, double low, double 
   return at;
 }
 
-template <std::size_t Index>
+template <Op What>
 constexpr Kernel kernel_of() {
-  constexpr auto op = static_cast<Op>(Index);
-  if constexpr (op < Op::copy) {
-    return nullptr;
-  } else if constexpr (op >= Op::sin && op <= Op::tan) {
-    return trigonometric<op>;
-  } else if constexpr (op >= Op::asin && op <= Op::power) {
-    return transcendental<op>;
-  } else if constexpr (op == Op::draw) {
-    return draws;
-  } else if constexpr (op == Op::modulo) {
-    return modulo;
-  } else {
-    return over_lanes<op>;
-  }
+  constexpr Operation::Kernel kernel = operation(What).kernel;
+  if constexpr (kernel == Operation::Kernel::lanes) return over_lanes<apply<What>>;
+  if constexpr (kernel == Operation::Kernel::trigonometric) return trigonometric<What>;
+  if constexpr (kernel == Operation::Kernel::transcendental) return transcendental<What>;
+  if constexpr (kernel == Operation::Kernel::modulo) return modulo;
+  if constexpr (kernel == Operation::Kernel::draw) return draws;
+  return nullptr;
 }
 
-template <std::size_t... Index>
-constexpr Kernels table(std::index_sequence<Index...> /*ops*/) {
-  return {{kernel_of<Index>()...}, first_outside};
+template <std::size_t... Single, std::size_t... Fused>
+constexpr Kernels table(std::index_sequence<Single...> /*operations*/, std::index_sequence<Fused...> /*fusions*/) {
+  return {{kernel_of<operations[Single].op>()...}, {over_lanes<apply_fused<Fused>>...}, first_outside};
 }
 
 const Kernels& kernels() {
-  static constexpr Kernels all_kernels = table(std::make_index_sequence<op_count>());
+  static constexpr Kernels all_kernels =
+      table(std::make_index_sequence<operations.size()>(), std::make_index_sequence<fusions.size()>());
   return all_kernels;
 }
 
