@@ -7,7 +7,7 @@ find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
-     base/*.cc formula/*.cc space/*.cc scenario/*.cc model/*.cc measure/*.cc engine/*.cc api/*.cc)
+     base/*.cc formula/*.cc space/*.cc measure/*.cc plan/*.cc engine/*.cc scenario/*.cc compiler/*.cc api/*.cc)
 file(GLOB io_sources CONFIGURE_DEPENDS host/*.cc io/*.cc sweep/*.cc)
 set(core_libraries hwy::hwy tomlplusplus::tomlplusplus fmt::fmt Iconv::Iconv)
 set(io_libraries TBB::tbb ZLIB::ZLIB Threads::Threads fmt::fmt)
@@ -51,7 +51,7 @@ endforeach()
 
 file(GLOB scenarios CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scenarios/*.toml")
 covey_embed(covey_core_objects bundled_scenarios ${scenarios})
-covey_embed(covey_core_objects steering_file "${CMAKE_CURRENT_SOURCE_DIR}/model/steering.toml")
+covey_embed(covey_core_objects steering_file "${CMAKE_CURRENT_SOURCE_DIR}/compiler/steering.toml")
 
 # For the project's own programs and tests, which may also include headers from this folder.
 add_library(covey_internal INTERFACE)

@@ -22,7 +22,7 @@ struct Event {
   /// The prey of `ate` and `missed`. A killed prey has no `died` of its own.
   Id other = nobody;
   int other_species = -1;
-  /// The states of `state`, as places in `SpeciesInfo::states`.
+  /// The states of `state`, as indices in `SpeciesInfo::states`.
   int from = -1, to = -1;
   /// The text of `said`; the name of `raised` and `sent`.
   std::string text;

@@ -12,7 +12,7 @@
 namespace covey {
 
 namespace detail {
-struct Model;
+struct LoadedScenario;
 }
 
 /// One `--set`: a parameter's name or any dotted key, and a TOML value, a formula or a bare word.
@@ -78,6 +78,16 @@ struct SpeciesInfo {
   std::vector<EventSource> event_sources;
 };
 
+/// Something that is allowed, but probably a slip.
+struct Warning {
+  /// Its file is empty where the warning is about none.
+  Location location;
+  std::string cause;
+
+  /// A complete message for a person, with the word "warning".
+  std::string text() const;
+};
+
 /// A checked and compiled scenario. It never changes, is cheap to copy, and may be shared between threads.
 class Scenario {
  public:
@@ -108,14 +118,20 @@ class Scenario {
   int dimensions() const;
   /// The formula of `run.until`, or empty.
   const std::string& until() const;
+  /// `run.seed` as `text()` has it, before any override, or empty.
+  const std::string& stated_seed() const;
+  /// Whether any agent can die, be eaten, escape or be removed by an `[[at]]` entry.
+  bool can_lose_agents() const;
   const std::vector<ParameterInfo>& parameters() const;
   const std::vector<SpeciesInfo>& species() const;
   const std::vector<FieldInfo>& measures() const;
-  /// The place of a species in `species()`. Throws `InputError`, with a suggestion.
+  /// The index of a species in `species()`. Throws `InputError`, with a suggestion.
   int species_index(std::string_view name) const;
 
   /// Complete messages about what is allowed but probably a slip, such as a state that nothing enters.
   const std::vector<std::string>& warnings() const;
+  /// The same, each with its location and its cause apart.
+  const std::vector<Warning>& located_warnings() const;
   /// Throws `InputError` if the override with this key made a sense, `let`, variable, state or function that nothing
   /// uses, as a misspelt key does.
   void require_used(std::string_view key) const;
@@ -123,12 +139,17 @@ class Scenario {
   std::string diagram(int species) const;
   /// One diagram of all the species that have states or, where none has, of all.
   std::string diagram() const;
+  /// The plan in words: the stages of a step, the searches and their kernels, what is stored, and the programs. It is
+  /// for people to read, and its layout may change.
+  std::string explain() const;
+  /// What one pass of the compiler makes of the scenario, likewise. Throws `InputError`, which lists the passes.
+  std::string explain_pass(std::string_view pass) const;
 
  private:
   friend class Simulation;
-  explicit Scenario(std::shared_ptr<const detail::Model> model) : model_(std::move(model)) {}
+  explicit Scenario(std::shared_ptr<const detail::LoadedScenario> loaded) : loaded_(std::move(loaded)) {}
 
-  std::shared_ptr<const detail::Model> model_;
+  std::shared_ptr<const detail::LoadedScenario> loaded_;
 };
 
 }  // namespace covey

@@ -16,7 +16,7 @@
 namespace covey {
 
 namespace detail {
-class Engine;
+struct Run;
 }
 
 /// An agent to put into the world. What is left out comes from its species' `start` and `vars`.
@@ -28,7 +28,7 @@ struct NewAgent {
   /// Gives speed and, unless it is zero, heading.
   std::optional<Vec> velocity;
   std::optional<double> size;
-  /// A place in `SpeciesInfo::states`.
+  /// An index in `SpeciesInfo::states`.
   std::optional<int> state;
   std::vector<NamedValue> variables;
 };
@@ -56,6 +56,8 @@ struct Options {
   std::string simd = "best";
   /// Replaces all the agents that the scenario would generate.
   std::optional<std::vector<NewAgent>> start;
+  /// Values of parameters for this run. They give the same bits as overrides would, with no compiling and no warnings.
+  std::vector<NamedValue> parameters;
 };
 
 /// The instruction sets that this machine can run, best first.
@@ -95,7 +97,7 @@ struct Trait {
 };
 
 /// One run of a scenario. One thread at a time may call it, even to read; a copy is an independent run.
-/// Species are named by their place in `Scenario::species()`.
+/// Species are named by their index in `Scenario::species()`.
 class Simulation {
  public:
   /// Places the agents. Throws `InputError`.
@@ -137,7 +139,7 @@ class Simulation {
   /// The type of `id`, `position`, `heading`, `speed`, `velocity`, `size`, `state` or a variable. Throws `InputError`.
   Type field_type(std::string_view field) const;
   /// Copies a field of every agent of a species: one number for each, or for a vector `dimensions()` numbers in a row.
-  /// `state` is a place in `SpeciesInfo::states`, or -1. A variable that the species lacks reads as zero.
+  /// `state` is an index in `SpeciesInfo::states`, or -1. A variable that the species lacks reads as zero.
   void read(int species, std::string_view field, std::span<double> out, Order order = Order::by_id) const;
   std::vector<double> read(int species, std::string_view field, Order order = Order::by_id) const;
   std::vector<Id> ids(int species) const;
@@ -184,10 +186,10 @@ class Simulation {
   static Simulation restore(std::string_view bytes, const Options& options = {});
 
  private:
-  Simulation(Scenario scenario, std::unique_ptr<detail::Engine> engine);
+  Simulation(Scenario scenario, std::unique_ptr<detail::Run> run);
 
   Scenario scenario_;
-  std::unique_ptr<detail::Engine> engine_;
+  std::unique_ptr<detail::Run> run_;
 };
 
 }  // namespace covey

@@ -1,123 +1,121 @@
 #include <algorithm>
 
-#include "engine/fields.h"
+#include "covey/simulation.h"
+#include "engine/reductions.h"
+#include "engine/run.h"
 
 namespace covey {
 namespace {
 
-using detail::Engine;
-
-std::optional<std::size_t> slot_of(const detail::Population& population, Id id) {
-  for (std::size_t slot = 0; slot < population.count; ++slot) {
+std::optional<detail::Slot> slot_of(const detail::Population& population, Id id) {
+  for (const detail::Slot slot : population.slots()) {
     if (population.id(slot) == id) return slot;
   }
   return {};
 }
 
-std::optional<int> species_with(const Engine& engine, Id id) {
-  for (int species = 0; species < std::ssize(engine.world.species); ++species) {
-    if (slot_of(engine.world.species[species], id)) return species;
+std::optional<int> species_with(const detail::World& world, Id id) {
+  for (int species = 0; species < std::ssize(world.species); ++species) {
+    if (slot_of(world.species[species], id)) return species;
   }
   return {};
 }
 
-const detail::Stage& inspection_stage(const detail::Model& model, int species) {
-  return model.stages[model.jobs[model.species[species].inspection].stage];
+const detail::PerceptionPlan& inspection_needs(const detail::Plan& plan, int species) {
+  return plan.perception_of(plan.species[species].inspecting.job);
 }
 
-/// The surveys of the inspection's stage must have been taken.
-Inspection inspection_of(Engine& engine, int species, Id id) {
-  const detail::Model& model = engine.model;
-  const detail::SpeciesPlan& plan = model.species[species];
-  const detail::Job& job = model.jobs[plan.inspection];
-  look_around(engine, inspection_stage(model, species));
-  detail::Population& population = engine.world.species[species];
-  population.points();
-  const std::size_t slot = slot_of(population, id).value_or(0);
-  const detail::Tile tile{*engine.runners[0], species, population, slot, 1};
-  const detail::Machine& machine = tile.runner.compute(job.routine, tile);
+/// With the global reductions as they stand. Nothing for an agent that is not there.
+std::optional<Inspection> inspection_of(detail::Run& run, int species, Id id) {
+  namespace column = detail::column;
+  const detail::Schema& schema = run.plan.schema;
+  const detail::Inspecting& inspecting = run.plan.species[species].inspecting;
+  perceive(run.plan, inspection_needs(run.plan, species), run.world, run.perception, run.executor);
+  const detail::Population& population = run.world.species[species];
+  const std::optional<detail::Slot> slot = slot_of(population, id);
+  if (!slot) return {};
+  const detail::Results results = run.executor.compute(run.plan.jobs[inspecting.job].routine,
+                                                       {run.world, &run.perception}, {&population, species, *slot, 1});
 
-  const auto own = [&](int column) { return population.columns[column][slot]; };
-  const auto computed = [&](detail::Output output) { return value_of(machine, output, 0, model.dimensions); };
-  Inspection found{
-      species,
-      population.vector(detail::column::position, slot),
-      population.vector(detail::column::heading, slot),
-      own(detail::column::speed),
-      own(detail::column::size),
-      own(detail::column::state) == 0 ? -1 : static_cast<int>(own(detail::column::state)) - plan.first_state};
-  for (const auto& [radius, view_degrees, list] : plan.senses) {
-    Inspection::Sense sense{model.spec.species[species].senses[found.senses.size()].name.text,
-                            computed(radius).number(), computed(view_degrees).number()};
-    for (const detail::Pair& pair : tile.runner.lists[list])
-      sense.neighbours.push_back(engine.surroundings.id_of(pair.other));
+  const auto own = [&](detail::ColumnId stored) { return population.at(stored, *slot); };
+  const auto computed = [&](detail::Output output) { return results.value(output, 0, schema.dimensions); };
+  const detail::Schema::Species& layout = schema.species[species];
+  Inspection found{species,
+                   population.vector(column::position, *slot),
+                   population.vector(column::heading, *slot),
+                   own(column::speed),
+                   own(column::size),
+                   layout.states == 0 ? -1 : static_cast<int>(own(column::state)) - layout.first_state};
+  for (const auto& [name, radius, view_degrees, neighbours] : inspecting.senses) {
+    Inspection::Sense sense{name, computed(radius).number(), computed(view_degrees).number()};
+    for (const detail::Pair& pair : results.interpreter.list(neighbours))
+      sense.neighbours.push_back(run.perception.id_of(pair.other));
     std::ranges::sort(sense.neighbours);
     found.senses.push_back(std::move(sense));
   }
-  for (const int index : plan.variables) {
-    const auto& [name, type, column] = model.variables[index];
-    found.variables.push_back(
-        {name, {type, type == Type::vector ? population.vector(column, slot) : Vec{own(column)}}});
+  for (const detail::VariableId variable : layout.variables) {
+    const auto& [name, type, first] = schema.variables[variable];
+    found.variables.push_back({name, {type, type == Type::vector ? population.vector(first, *slot) : Vec{own(first)}}});
   }
-  for (const auto& [name, output] : plan.lets) found.lets.push_back({name, computed(output)});
+  for (const auto& [name, output] : inspecting.lets) found.lets.push_back({name, computed(output)});
   return found;
 }
 
 }  // namespace
 
 std::optional<Inspection> Simulation::inspect(Id id) const {
-  const std::optional<int> species = species_with(*engine_, id);
+  const std::optional<int> species = species_with(run_->world, id);
   if (!species) return {};
-  survey(*engine_, inspection_stage(engine_->model, *species));
-  return inspection_of(*engine_, *species, id);
+  reduce(run_->plan, inspection_needs(run_->plan, *species).reductions, run_->world, run_->perception, run_->executor);
+  return inspection_of(*run_, *species, id);
 }
 
 std::optional<Inspection> Simulation::inspect_turn(Id id, std::span<const Id> held) const {
-  const detail::Model& model = engine_->model;
-  const std::optional<int> species = species_with(*engine_, id);
+  const detail::Plan& plan = run_->plan;
+  const std::optional<int> species = species_with(run_->world, id);
   if (!species) return {};
-  const bool comes_first = model.schedule.empty() && std::ranges::count(model.turns.front().species, *species) > 0;
-  if (comes_first || !engine_->failure.empty()) return inspect(id);
+  const bool comes_first = plan.schedule.empty() && std::ranges::count(plan.turns.front().species, *species) > 0;
+  if (comes_first || !run_->failure.empty()) return inspect(id);
 
-  Engine ahead(*engine_);
-  ahead.recorded = {};
-  ahead.held.assign(held.begin(), held.end());
-  if (!step_to_turn(ahead, *species, inspection_stage(model, *species))) return inspect(id);
-  if (!slot_of(ahead.world.species[*species], id)) return {};
+  detail::Run ahead(*run_);
+  ahead.log.record({});
+  ahead.world.hold(held);
+  if (!step_to_turn(ahead, *species, inspection_needs(plan, *species).reductions)) return inspect(id);
   return inspection_of(ahead, *species, id);
 }
 
 std::vector<Trait> Simulation::traits(int species) const {
   if (count(species) == 0) return {};
-  const detail::SpeciesPlan& plan = engine_->model.species[species];
+  const detail::Inspecting& inspecting = run_->plan.species[species].inspecting;
+  const detail::Job& job =
+      prepare_job(run_->plan, inspecting.traits_job, run_->world, run_->perception, run_->executor);
+  // Each thread has its own ranges.
+  const std::size_t count = inspecting.traits.size();
+  std::vector ranges(threads() * count, std::pair(detail::infinity, -detail::infinity));
+  run_->executor.compute_all(job.routine, {run_->world, &run_->perception}, species, run_->world.species[species],
+                             [&](const detail::Results& results) {
+                               for (std::size_t index = 0; index < count; ++index) {
+                                 auto [least, most] = ranges[results.worker * count + index];
+                                 for (const detail::OutputId output : inspecting.traits[index].second) {
+                                   const detail::Operand values = results[output];
+                                   for (std::size_t row = 0; row < (values.is_uniform() ? 1 : results.tile.count);
+                                        ++row) {
+                                     least = std::min(least, values[row] + 0.0);
+                                     most = std::max(most, values[row] + 0.0);
+                                   }
+                                 }
+                                 ranges[results.worker * count + index] = {least, most};
+                               }
+                             });
   std::vector<Trait> traits;
-  traits.reserve(plan.trait_values.size());
-  for (const auto& each : plan.trait_values) traits.push_back({each.first, detail::infinity, -detail::infinity});
-  const detail::Job& job = prepare(*engine_, plan.traits);
-  detail::Population& population = engine_->world.species[species];
-  population.points();
-  // Each tile has its own row of ranges, so that threads share nothing.
-  const std::size_t tiles = (population.count + detail::tile_size - 1) / detail::tile_size;
-  std::vector ranges(tiles * traits.size(), std::pair(detail::infinity, -detail::infinity));
-  for_each_tile(*engine_, job.routine, species, population, [&](const detail::Tile& tile) {
-    const detail::Machine& machine = tile.runner.compute(job.routine, tile);
-    for (std::size_t index = 0; index < traits.size(); ++index) {
-      auto& [least, most] = ranges[tile.begin / detail::tile_size * traits.size() + index];
-      for (const detail::Output& output : plan.trait_values[index].second) {
-        const detail::Operand values = machine.output(output.first);
-        for (std::size_t at = 0; at < (values.is_uniform() ? 1 : tile.count); ++at) {
-          least = std::min(least, values[at] + 0.0);
-          most = std::max(most, values[at] + 0.0);
-        }
-      }
+  for (std::size_t index = 0; index < count; ++index) {
+    Trait trait{inspecting.traits[index].first, detail::infinity, -detail::infinity};
+    for (std::size_t each = index; each < ranges.size(); each += count) {
+      trait.least = std::min(trait.least, ranges[each].first);
+      trait.most = std::max(trait.most, ranges[each].second);
     }
-  });
-  for (std::size_t index = 0; index < ranges.size(); ++index) {
-    Trait& trait = traits[index % traits.size()];
-    trait.least = std::min(trait.least, ranges[index].first);
-    trait.most = std::max(trait.most, ranges[index].second);
+    if (trait.least <= trait.most) traits.push_back(std::move(trait));
   }
-  std::erase_if(traits, [](const Trait& trait) { return trait.least > trait.most; });
   return traits;
 }
 

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 
+#include "api/loaded_scenario.h"
 #include "base/encoding.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "engine/engine.h"
-#include "model/parts.h"
+#include "compiler/diagram.h"
+#include "compiler/functions.h"
+#include "engine/run.h"
 
 namespace covey {
 namespace {
@@ -17,13 +19,14 @@ namespace {
 std::string_view stem_of(std::string_view file) { return file.substr(0, file.rfind('.')); }
 
 /// Works out the settings once, so that one out of range is refused at load, and notes the sliders' ranges.
-void try_settings(detail::Model& model) {
-  detail::Engine engine(model, {}, 1, detail::Simd::scalar);
-  starting_counts(engine);
-  const std::vector<Value> ranges = evaluate(engine, model.slider_ranges);
-  for (std::size_t index = 0; index < model.parameter_info.size(); ++index) {
-    const detail::ParameterSpec& written = model.spec.parameters[index];
-    ParameterInfo& info = model.parameter_info[index];
+void try_settings(detail::LoadedScenario& loaded) {
+  const detail::Plan& plan = loaded.compiled.plan;
+  detail::Run run(plan, {}, {}, 1, detail::Simd::scalar);
+  starting_counts(plan, run.world, run.executor);
+  const std::vector<Value> ranges = run.executor.evaluate(plan.slider_ranges, run.world);
+  for (std::size_t index = 0; index < loaded.spec.parameters.size(); ++index) {
+    const detail::ParameterSpec& written = loaded.spec.parameters[index];
+    ParameterInfo& info = loaded.compiled.description.parameters[index];
     if (written.min) info.min = ranges[2 * index].number();
     if (written.max) info.max = ranges[2 * index + 1].number();
     if (info.min && info.max && *info.min > *info.max)
@@ -31,25 +34,33 @@ void try_settings(detail::Model& model) {
   }
 }
 
+std::string seed_in(const detail::Node& document) {
+  const detail::Node* const run = document.find("run");
+  const detail::Node* const seed = run != nullptr ? run->find("seed") : nullptr;
+  return seed != nullptr ? detail::inline_text(*seed, true) : "";
+}
+
 }  // namespace
+
+std::string Warning::text() const { return InputError(location, "warning: " + cause).what(); }
 
 Scenario Scenario::from_text(std::string_view text, const std::string& name, const std::vector<Override>& overrides) {
   if (text.size() > detail::limits::scenario_bytes) {
     throw InputError(Location{.file = name},
                      fmt::format("is larger than the limit of {} MiB", detail::limits::scenario_bytes >> 20U));
   }
-  auto model = std::make_shared<detail::Model>();
-  model->name = name;
-  model->text = detail::to_utf8(text);
+  auto loaded = std::make_shared<detail::LoadedScenario>();
+  detail::ScenarioSource& source = loaded->source = {name, detail::to_utf8(text), overrides};
   // Old Macs, and some exports, end lines with a carriage return alone.
-  if (model->text.find('\n') == std::string::npos) std::ranges::replace(model->text, '\r', '\n');
-  model->overrides = overrides;
-  model->document = detail::parse_document(std::make_shared<const detail::Source>(detail::Source{name, model->text}));
-  for (const Override& change : overrides) detail::apply_override(model->document, change);
-  model->spec = detail::read_spec(model->document);
-  detail::compile(*model);
-  try_settings(*model);
-  return Scenario(std::move(model));
+  if (source.text.find('\n') == std::string::npos) std::ranges::replace(source.text, '\r', '\n');
+  loaded->document = detail::parse_document(std::make_shared<const detail::Source>(detail::Source{name, source.text}));
+  loaded->stated_seed = seed_in(loaded->document);
+  for (const Override& change : overrides) detail::apply_override(loaded->document, change);
+  loaded->spec = detail::read_spec(loaded->document);
+  loaded->compiled = detail::compile(loaded->spec, name);
+  try_settings(*loaded);
+  for (const Warning& warning : loaded->compiled.findings.warnings) loaded->warning_texts.push_back(warning.text());
+  return Scenario(std::move(loaded));
 }
 
 std::vector<std::string> Scenario::bundled() {
@@ -70,26 +81,29 @@ std::string_view Scenario::steering_rules() { return detail::steering_text(); }
 
 Scenario Scenario::with(const std::vector<Override>& overrides) const {
   if (overrides.empty()) return *this;
-  std::vector<Override> all = model_->overrides;
+  std::vector<Override> all = loaded_->source.overrides;
   all.insert(all.end(), overrides.begin(), overrides.end());
-  return from_text(model_->text, model_->name, all);
+  return from_text(loaded_->source.text, loaded_->source.name, all);
 }
 
-const std::string& Scenario::name() const { return model_->name; }
-const std::string& Scenario::text() const { return model_->text; }
-const std::vector<Override>& Scenario::overrides() const { return model_->overrides; }
-std::string Scenario::text_with_overrides() const { return detail::document_text(model_->document); }
-const std::string& Scenario::title() const { return model_->spec.title; }
-const std::string& Scenario::about() const { return model_->spec.about; }
-int Scenario::dimensions() const { return model_->dimensions; }
-const std::string& Scenario::until() const { return model_->until_text; }
-const std::vector<ParameterInfo>& Scenario::parameters() const { return model_->parameter_info; }
-const std::vector<SpeciesInfo>& Scenario::species() const { return model_->species_info; }
-const std::vector<FieldInfo>& Scenario::measures() const { return model_->measure_info; }
-const std::vector<std::string>& Scenario::warnings() const { return model_->warnings; }
+const std::string& Scenario::name() const { return loaded_->source.name; }
+const std::string& Scenario::text() const { return loaded_->source.text; }
+const std::vector<Override>& Scenario::overrides() const { return loaded_->source.overrides; }
+std::string Scenario::text_with_overrides() const { return detail::document_text(loaded_->document); }
+const std::string& Scenario::title() const { return loaded_->spec.title; }
+const std::string& Scenario::about() const { return loaded_->spec.about; }
+int Scenario::dimensions() const { return loaded_->spec.dimensions(); }
+const std::string& Scenario::until() const { return loaded_->compiled.description.until; }
+const std::string& Scenario::stated_seed() const { return loaded_->stated_seed; }
+bool Scenario::can_lose_agents() const { return loaded_->compiled.description.can_lose_agents; }
+const std::vector<ParameterInfo>& Scenario::parameters() const { return loaded_->compiled.description.parameters; }
+const std::vector<SpeciesInfo>& Scenario::species() const { return loaded_->compiled.description.species; }
+const std::vector<FieldInfo>& Scenario::measures() const { return loaded_->compiled.description.measures; }
+const std::vector<std::string>& Scenario::warnings() const { return loaded_->warning_texts; }
+const std::vector<Warning>& Scenario::located_warnings() const { return loaded_->compiled.findings.warnings; }
 
 void Scenario::require_used(std::string_view key) const {
-  for (const auto& [unread, cause] : model_->unread_overrides) {
+  for (const auto& [unread, cause] : loaded_->compiled.findings.unread_overrides) {
     if (unread == key) throw InputError(fmt::format("{}: {}", key, cause));
   }
 }
@@ -103,7 +117,21 @@ int Scenario::species_index(std::string_view name) const {
   throw InputError(fmt::format("there is no species '{}'.{}", name, detail::hint_among(name, known)));
 }
 
-std::string Scenario::diagram(int species) const { return detail::diagram(*model_, model_->checked_species(species)); }
-std::string Scenario::diagram() const { return detail::diagram(*model_); }
+std::string Scenario::diagram(int species) const {
+  return detail::diagram(loaded_->spec, this->species(), loaded_->compiled.plan.schema.checked_species(species));
+}
+std::string Scenario::diagram() const { return detail::diagram(loaded_->spec, species()); }
+
+std::string Scenario::explain() const { return to_text(loaded_->compiled.plan); }
+
+std::string Scenario::explain_pass(std::string_view pass) const {
+  std::vector<std::string> known;
+  std::optional<std::string> found;
+  detail::compile(loaded_->spec, name(), [&](std::string_view each, const std::function<std::string()>& text) {
+    if (known.emplace_back(each) == pass) found = text();
+  });
+  if (!found) throw InputError(fmt::format("the compiler has no pass '{}'.{}", pass, detail::hint_among(pass, known)));
+  return *found;
+}
 
 }  // namespace covey

@@ -4,34 +4,53 @@
 
 #include <new>
 
+#include "api/loaded_scenario.h"
+#include "api/values.h"
 #include "base/formula_error.h"
 #include "base/host.h"
 #include "base/limits.h"
+#include "engine/births.h"
 #include "engine/fields.h"
-#include "engine/snapshot.h"
+#include "engine/reductions.h"
+#include "engine/run.h"
 
 namespace covey {
 namespace {
 
-std::unique_ptr<detail::Engine> new_engine(const detail::Model& model, std::optional<std::uint64_t> seed,
-                                           const Options& options) {
+std::unique_ptr<detail::Run> new_run(const detail::Plan& plan, const Options& options) {
   if (options.threads < 0 || options.threads > detail::limits::threads) {
     throw InputError(
         fmt::format("the number of threads must be from 1 to the limit of {}, or 0 for all", detail::limits::threads));
   }
-  return std::make_unique<detail::Engine>(model, seed, options.threads > 0 ? options.threads : available_threads(),
-                                          detail::simd_named(options.simd));
+  std::vector<detail::ParameterValue> parameters;
+  for (const auto& [name, value] : options.parameters)
+    parameters.push_back(checked_parameter(plan.schema, name, value));
+  return std::make_unique<detail::Run>(plan, options.seed, parameters,
+                                       options.threads > 0 ? options.threads : available_threads(),
+                                       detail::simd_named(options.simd));
+}
+
+void add_first_agents(detail::Run& run, const Options& options) {
+  const detail::Plan& plan = run.plan;
+  if (options.start) {
+    add_given(plan, *options.start, run.world, run.perception, run.executor, nullptr);
+    return;
+  }
+  const std::vector<std::size_t> counts = starting_counts(plan, run.world, run.executor);
+  for (std::size_t species = 0; species < counts.size(); ++species)
+    add_generated(plan, plan.species[species].start, counts[species], run.world, run.perception, run.executor, nullptr);
 }
 
 template <class Info>
-std::vector<NamedValue> named_values(detail::Engine& engine, const detail::Values& values,
+std::vector<NamedValue> named_values(detail::Run& run, const detail::WorldValues& values,
                                      const std::vector<Info>& infos) {
   std::vector<NamedValue> named;
   try {
-    for (const Value& value : evaluate(engine, values)) named.push_back({infos[named.size()].name, value});
+    for (const Value& value : evaluate_now(run.plan, values, run.world, run.perception, run.executor))
+      named.push_back({infos[named.size()].name, value});
   } catch (const InputError& error) {
     throw detail::FormulaError(
-        InputError(error.location(), fmt::format("after step {}, {}", engine.world.step, error.cause())));
+        InputError(error.location(), fmt::format("after step {}, {}", run.world.step, error.cause())));
   }
   return named;
 }
@@ -63,82 +82,82 @@ int available_threads() { return std::min(detail::host::usable_processors(), det
 
 std::string_view version() { return COVEY_VERSION; }
 
-Simulation::Simulation(Scenario scenario, std::unique_ptr<detail::Engine> engine)
-    : scenario_(std::move(scenario)), engine_(std::move(engine)) {}
+Simulation::Simulation(Scenario scenario, std::unique_ptr<detail::Run> run)
+    : scenario_(std::move(scenario)), run_(std::move(run)) {}
 
 Simulation::Simulation(const Scenario& scenario, const Options& options)
-    : Simulation(scenario, new_engine(*scenario.model_, options.seed, options)) {
+    : Simulation(scenario, new_run(scenario.loaded_->compiled.plan, options)) {
   try {
-    if (options.start) {
-      add_agents(*engine_, *options.start, true);
-    } else {
-      populate(*engine_);
-    }
+    add_first_agents(*run_, options);
   } catch (const std::bad_alloc&) {
     throw InputError(Location{.file = scenario.name()}, "there is not enough memory for this many agents. Use fewer.");
   }
 }
 
 Simulation::Simulation(const Simulation& other)
-    : Simulation(other.scenario_, std::make_unique<detail::Engine>(*other.engine_)) {}
+    : Simulation(other.scenario_, std::make_unique<detail::Run>(*other.run_)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
 Simulation& Simulation::operator=(Simulation other) noexcept {
   std::swap(scenario_, other.scenario_);
-  std::swap(engine_, other.engine_);
-  if (engine_ && other.engine_) {
+  std::swap(run_, other.run_);
+  if (run_ && other.run_) {
     // A reference from `geometry()` stays with this object.
-    std::swap(engine_->shown_geometry, other.engine_->shown_geometry);
-    *engine_->shown_geometry = *other.engine_->shown_geometry;
+    std::swap(run_->world.shown.geometry, other.run_->world.shown.geometry);
+    *run_->world.shown.geometry = *other.run_->world.shown.geometry;
   }
   return *this;
 }
 
 std::int64_t Simulation::step(std::int64_t steps) {
   std::int64_t taken = 0;
-  while (taken < steps && detail::step(*engine_)) ++taken;
+  while (taken < steps && detail::step(*run_)) ++taken;
   return taken;
 }
 
 std::int64_t Simulation::step_holding(std::span<const Id> ids) {
-  engine_->held.assign(ids.begin(), ids.end());
+  run_->world.hold(ids);
   return step();
 }
 
 const Scenario& Simulation::scenario() const { return scenario_; }
-const Geometry& Simulation::geometry() const { return *engine_->shown_geometry; }
-std::uint64_t Simulation::seed() const { return engine_->world.seed; }
-int Simulation::threads() const { return engine_->workers.threads(); }
-std::string_view Simulation::simd() const { return name_of(engine_->simd); }
-std::int64_t Simulation::planned_steps() const { return engine_->settings.steps; }
-std::int64_t Simulation::steps_done() const { return engine_->world.step; }
-double Simulation::time() const { return engine_->world.time(); }
-double Simulation::dt() const { return engine_->settings.dt; }
-std::int64_t Simulation::agent_steps() const { return engine_->world.agent_steps; }
-std::string Simulation::state_hash() const { return fmt::format("{:016x}", detail::state_hash(*engine_)); }
-std::size_t Simulation::count() const { return engine_->world.count(); }
-std::size_t Simulation::count(int species) const {
-  return engine_->world.species[engine_->model.checked_species(species)].count;
+const Geometry& Simulation::geometry() const { return *run_->world.shown.geometry; }
+std::uint64_t Simulation::seed() const { return run_->world.seed; }
+int Simulation::threads() const { return run_->executor.threads(); }
+std::string_view Simulation::simd() const { return name_of(run_->executor.simd()); }
+std::int64_t Simulation::planned_steps() const { return run_->world.settings.steps; }
+std::int64_t Simulation::steps_done() const { return run_->world.step; }
+double Simulation::time() const { return run_->world.time(); }
+double Simulation::dt() const { return run_->world.settings.dt; }
+std::int64_t Simulation::agent_steps() const { return run_->world.agent_steps; }
+std::string Simulation::state_hash() const {
+  return fmt::format("{:016x}", detail::state_hash(run_->plan.schema, run_->world, run_->executor.workers()));
 }
-bool Simulation::is_free(Vec position) const { return engine_->space().is_free(position); }
+std::size_t Simulation::count() const { return run_->world.count(); }
+std::size_t Simulation::count(int species) const {
+  return run_->world.species[run_->plan.schema.checked_species(species)].count();
+}
+bool Simulation::is_free(Vec position) const { return run_->world.space().is_free(position); }
 
 std::vector<NamedValue> Simulation::parameters() const {
-  return named_values(*engine_, engine_->model.parameters, scenario_.parameters());
+  return named_values(*run_, run_->plan.parameters, scenario_.parameters());
 }
 
 std::vector<NamedValue> Simulation::measures() const {
-  return named_values(*engine_, engine_->model.measures, scenario_.measures());
+  return named_values(*run_, run_->plan.measures, scenario_.measures());
 }
 
-Type Simulation::field_type(std::string_view field) const { return field_named(engine_->model, field).type; }
+Type Simulation::field_type(std::string_view field) const { return field_named(run_->plan.schema, field).type; }
 
 void Simulation::read(int species, std::string_view field, std::span<double> out, Order order) const {
-  read_field(*engine_, engine_->model.checked_species(species), field_named(engine_->model, field), out, order);
+  const detail::Schema& schema = run_->plan.schema;
+  const detail::Population& population = run_->world.species[schema.checked_species(species)];
+  read_field(schema, species, population, field_named(schema, field), order, run_->executor, out);
 }
 
 std::vector<double> Simulation::read(int species, std::string_view field, Order order) const {
-  std::vector<double> values(count(species) * engine_->model.width(field_type(field)));
+  std::vector<double> values(count(species) * run_->plan.schema.width(field_type(field)));
   read(species, field, values, order);
   return values;
 }
@@ -156,20 +175,22 @@ std::vector<Vec> Simulation::velocities(int species) const {
   return as_vectors(read(species, "velocity"), scenario_.dimensions());
 }
 
-void Simulation::record_events(EventKinds kinds) { engine_->recorded = kinds; }
+void Simulation::record_events(EventKinds kinds) { run_->log.record(kinds); }
 
-std::vector<Event> Simulation::take_events() { return std::exchange(engine_->events, {}); }
+std::vector<Event> Simulation::take_events() { return run_->log.take(); }
 
 std::string Simulation::save() const {
-  if (!engine_->failure.empty()) throw RunError("a run that has failed cannot be saved, as it stopped within a step");
-  return snapshot_of(*engine_);
+  if (!run_->failure.empty()) throw RunError("a run that has failed cannot be saved, as it stopped within a step");
+  return save_run(scenario_.loaded_->source, run_->plan.schema, run_->world, run_->executor);
 }
 
 Simulation Simulation::restore(std::string_view bytes, const Options& options) {
-  detail::SnapshotReader reader(bytes);
-  const Scenario scenario = Scenario::from_text(reader.text, reader.name, reader.overrides);
-  Simulation simulation(scenario, new_engine(*scenario.model_, reader.seed, options));
-  reader.read_world(*simulation.engine_);
+  detail::SavedRunReader reader(bytes);
+  const auto& [name, text, overrides] = reader.source();
+  const Scenario scenario = Scenario::from_text(text, name, overrides);
+  Simulation simulation(scenario,
+                        new_run(scenario.loaded_->compiled.plan, {reader.seed(), options.threads, options.simd}));
+  reader.read_world(simulation.run_->plan, simulation.run_->world, simulation.run_->executor);
   return simulation;
 }
 

@@ -20,10 +20,10 @@ inline void copy_out(Operand values, std::size_t count, double* to) {
   }
 }
 
-/// `to[i] = from[places[i]]`. Plain loads beat the gather instructions of many processors.
-inline void gather(const double* from, const std::uint32_t* places, std::size_t count, double* to) {
+/// `to[i] = from[rows[i]]`. Plain loads beat the gather instructions of many processors.
+inline void gather(const double* from, const std::uint32_t* rows, std::size_t count, double* to) {
 #pragma GCC unroll 8
-  for (std::size_t at = 0; at < count; ++at) std::memcpy(to + at, from + places[at], sizeof(double));
+  for (std::size_t row = 0; row < count; ++row) std::memcpy(to + row, from + rows[row], sizeof(double));
 }
 
 }  // namespace covey::detail

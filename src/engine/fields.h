@@ -1,37 +1,38 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
-#include "engine/engine.h"
+#include "covey/simulation.h"
+#include "engine/executor.h"
 
 // Agents' fields as hosts read and write them.
 namespace covey::detail {
 
 struct Field {
-  /// Stands in `column` for the product of heading and speed.
-  static constexpr int velocity = -1;
-
   std::string_view name;
   Type type = Type::number;
-  int column = 0;
+  ColumnId column;
+  /// It is the heading times the speed, and `column` is the heading's.
+  bool is_velocity = false;
 };
 
 // These throw `InputError`.
-Field field_named(const Model& model, std::string_view name);
-Field writable_field(const Model& model, int species, std::string_view name);
+Field field_named(const Schema& schema, std::string_view name);
+Field writable_field(const Schema& schema, int species, std::string_view name);
 /// The value as it is stored: a position wrapped, a state by its number.
-Vec checked_value(const Engine& engine, int species, const Field& field, Vec value);
+Vec checked_value(const Schema& schema, const Space& space, int species, const Field& field, Vec value);
+void read_field(const Schema& schema, int species, const Population& population, const Field& field, Order order,
+                Executor& executor, std::span<double> out);
 
-void set_field(const Field& field, Population& population, std::size_t slot, Vec checked);
-void read_field(Engine& engine, int species, const Field& field, std::span<double> out, Order order);
+void set_field(const Field& field, Population& population, Slot slot, Vec checked);
+/// Why an agent cannot stand at this point, which has been through `Space::admit`; empty if it can.
+std::string objection_to(const Space& space, Vec point);
 
-/// Each slot's place in order of id.
-const std::uint32_t* ranks_of(Engine& engine, int species);
-/// The slot of each of these agents, or `absent`.
-std::vector<std::uint32_t> slots_of(Engine& engine, int species, std::span<const Id> ids);
-inline constexpr std::uint32_t absent = ~std::uint32_t{0};
+/// The slot of each of these agents that is in the population.
+std::vector<std::optional<Slot>> slots_of(const Population& population, std::span<const Id> ids, Executor& executor);
 
-std::uint64_t state_hash(Engine& engine);
+std::uint64_t state_hash(const Schema& schema, const World& world, Workers& workers);
 
 }  // namespace covey::detail

@@ -35,16 +35,16 @@ void sort_mail(std::vector<Message>& mail, Workers& workers) {
   });
 }
 
-void Inbox::receive(std::vector<Message>& mail, const Model& model, Vec period, Workers& workers) {
+void Inbox::receive(const Schema& schema, std::vector<Message>& mail, Vec period, Workers& workers) {
   messages_.swap(mail);
   mail.clear();
   period_ = period;
   sort_mail(messages_, workers);
-  channels_.resize(model.events.size());
+  channels_.resize(schema.events.size());
   for (std::size_t event = 0; event < channels_.size(); ++event) {
     channels_[event].direct = {};
     channels_[event].broadcasts.clear();
-    channels_[event].read = model.events[event].read;
+    channels_[event].read = schema.events[EventId(event)].read;
   }
   for (auto first = messages_.begin(); first != messages_.end();) {
     const auto last = std::partition_point(first, messages_.end(), [&](const Message& each) {
@@ -52,7 +52,7 @@ void Inbox::receive(std::vector<Message>& mail, const Model& model, Vec period, 
              (each.audience == Message::to_one || each.to == first->to);
     });
     const std::span<const Message> batch(std::exchange(first, last), last);
-    Channel& channel = channels_[batch[0].event];
+    Channel& channel = channels_[batch[0].event.number()];
     if (batch[0].audience == Message::to_one) {
       channel.direct = batch;
       continue;
@@ -67,14 +67,15 @@ void Inbox::receive(std::vector<Message>& mail, const Model& model, Vec period, 
   }
 }
 
-void Inbox::hear(int event, const Tile& tile, std::span<double* const> results, std::vector<Tree::Found>& found) const {
+void Inbox::hear(EventId event, const Tile& tile, std::span<double* const> results,
+                 std::vector<Tree::Found>& found) const {
   for (std::size_t part = 0; part < results.size(); ++part)
     std::fill_n(results[part], tile.count, part == 1 ? nobody : 0);
-  const Channel& channel = channels_[event];
+  const Channel& channel = channels_[event.number()];
   if (channel.direct.empty() && channel.broadcasts.empty()) return;
-  for (std::size_t at = 0; at < tile.count; ++at) {
-    const Id id = tile.population.id(tile.begin + at);
-    Nearest nearest{tile.population.vector(column::position, tile.begin + at), period_};
+  for (std::size_t row = 0; row < tile.count; ++row) {
+    const Id id = tile.id(row);
+    Nearest nearest{tile.position(row), period_};
     auto direct = std::ranges::lower_bound(channel.direct, id, {}, &Message::to);
     for (; direct != channel.direct.end() && direct->to == id; ++direct) nearest.consider(*direct);
     for (const auto& [messages, senders] : channel.broadcasts) {
@@ -91,9 +92,9 @@ void Inbox::hear(int event, const Tile& tile, std::span<double* const> results, 
       }
     }
     if (nearest.message == nullptr) continue;
-    results[0][at] = 1;
-    results[1][at] = static_cast<double>(nearest.message->sender);
-    for (int axis = 0; axis < 3; ++axis) results[2 + axis][at] = nearest.message->value[axis];
+    results[0][row] = 1;
+    results[1][row] = static_cast<double>(nearest.message->sender);
+    for (int axis = 0; axis < 3; ++axis) results[2 + axis][row] = nearest.message->value[axis];
   }
 }
 

@@ -3,7 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "engine/runner.h"
+#include "engine/tile.h"
+#include "engine/world.h"
+#include "space/tree.h"
 
 namespace covey::detail {
 
@@ -11,9 +13,9 @@ namespace covey::detail {
 class Inbox {
  public:
   /// Takes the messages out of `mail`.
-  void receive(std::vector<Message>& mail, const Model& model, Vec period, Workers& workers);
-  /// Answers `Service::hear`. `found` is working room.
-  void hear(int event, const Tile& tile, std::span<double* const> results, std::vector<Tree::Found>& found) const;
+  void receive(const Schema& schema, std::vector<Message>& mail, Vec period, Workers& workers);
+  /// Answers `Service::hear`. `found` is working memory.
+  void hear(EventId event, const Tile& tile, std::span<double* const> results, std::vector<Tree::Found>& found) const;
 
  private:
   /// Messages of one event to the same hearers.

@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace covey::detail::HWY_NAMESPACE {
 namespace {
 
-/// The rows of one group that fall in a block, as places among the block's pairs.
+/// The rows of one group that fall in a block, as indices among the block's pairs.
 struct Piece {
   std::size_t agent, begin, end;
   /// The number of its first row within the group.
@@ -38,7 +38,7 @@ class Block {
                                  static_cast<double>(first - group.begin), group.across};
     }
     work_.searchers.dimensions == 2 ? fill_inputs<2>() : fill_inputs<3>();
-    work_.machine.run(count_, &work_.host);
+    work_.machine.run(count_, work_.services);
     reduce();
   }
 
@@ -56,15 +56,15 @@ class Block {
     return others;
   }
 
-  /// Of the squares a chunk before `out`, a place in the first column. At the start, that is the padding between
-  /// columns.
+  /// Fills in the distances of the pairs one chunk before `out`, which points into the first column. For the first
+  /// chunk of a block, that reads and writes the padding between columns.
   static HWY_INLINE void take_root(double* out) {
     store(hn::Sqrt(load(out + (PairInputs::squared * PairInputs::stride - chunk))),
           out + (PairInputs::distance * PairInputs::stride - chunk));
   }
 
-  // One loop fills the usual columns, so that its loads hide the time that the square root takes. The root trails a
-  // chunk behind, where it need not wait for them.
+  // One loop fills the offsets, the distances and the first two copies, so that the processor can load while it takes a
+  // square root. Each root is of a square from one chunk earlier, so it never waits for the present loads.
   template <int Dimensions, bool Copies, bool Careful>
   HWY_INLINE void fill_piece(const Piece piece) const {
     const Searchers& searchers = work_.searchers;
@@ -81,7 +81,7 @@ class Block {
       of_others[index] = inputs.of_others[index];
     }
     const std::size_t lane_stride = lane_stride_;
-    const Handle* row = handles_ + piece.begin / width;
+    const RawHandle* row = handles_ + piece.begin / width;
     V left = rows_left(piece);
     for (double *out = room(0) + piece.begin, *const end = room(0) + piece.end; out < end; out += width, ++row) {
       std::array<std::size_t, width> others;
@@ -97,16 +97,17 @@ class Block {
       store(squared_length<Dimensions>(offset), out + PairInputs::squared * PairInputs::stride);
       if (wants_distance) take_root(out);
       COVEY_EACH(index, Copies ? 2 : 0) {
-        store(pick(of_others[index], others), out + PairInputs::place_of_other(index) * PairInputs::stride);
-        store(own[index], out + PairInputs::place_of_own(index) * PairInputs::stride);
+        store(pick(of_others[index], others), out + PairInputs::column_of_other(index) * PairInputs::stride);
+        store(own[index], out + PairInputs::column_of_own(index) * PairInputs::stride);
       }
     }
   }
 
   template <int Dimensions, bool Copies>
   HWY_NOINLINE void fill_pieces() const {
-    // A line of sight to a lane's stand-in handle could be long, and costly to follow.
-    const bool blank = !work_.plan.routine.program.calls.empty();
+    // A lane with no neighbour left holds any handle. Its offset is set to zero, or a line of sight could be costly to
+    // follow.
+    const bool blank = !work_.program.routine.program.calls.empty();
     for (const Piece& piece : pieces()) {
       piece.across || blank ? fill_piece<Dimensions, Copies, true>(piece)
                             : fill_piece<Dimensions, Copies, false>(piece);
@@ -121,14 +122,14 @@ class Block {
     for (std::size_t at = count; at < count + chunk && inputs.wants_distance; at += width) take_root(room(0) + at);
     for (std::size_t index = 2; index < inputs.of_others.size(); index += 2) {
       const std::array from = {inputs.of_others[index], inputs.of_others[index + 1]};
-      const std::array to = {room(PairInputs::place_of_other(index)), room(PairInputs::place_of_other(index + 1))};
+      const std::array to = {room(PairInputs::column_of_other(index)), room(PairInputs::column_of_other(index + 1))};
       for (std::size_t at = 0; at < count; at += width) {
         const auto others = others_at(at);
         COVEY_EACH(each, 2) store(pick(from[each], others), to[each] + at);
       }
     }
     for (std::size_t index = 2; index < inputs.own.size(); index += 2) {
-      const std::array to = {room(PairInputs::place_of_own(index)), room(PairInputs::place_of_own(index + 1))};
+      const std::array to = {room(PairInputs::column_of_own(index)), room(PairInputs::column_of_own(index + 1))};
       for (const Piece piece : pieces()) {
         const V first = load(inputs.own[index] + piece.agent);
         const V second = load(inputs.own[index + 1] + piece.agent);
@@ -141,7 +142,7 @@ class Block {
     double* const handles = room(PairInputs::handle);
     for (std::size_t at = 0; at < (inputs.wants_handle ? count : 0); at += width) {
       const auto others = others_at(at);
-      COVEY_EACH(lane, width) handles[at + lane] = static_cast<Handle>(others[lane]);
+      COVEY_EACH(lane, width) handles[at + lane] = static_cast<RawHandle>(others[lane]);
     }
   }
 
@@ -193,7 +194,7 @@ class Block {
       V left = rows_left(piece);
       for (std::size_t at = piece.begin; at < piece.end; at += width, left -= all(1)) {
         const V term = load(terms.from(at));
-        const V id = load(room(PairInputs::place_of_other(0)) + at);
+        const V id = load(room(PairInputs::column_of_other(0)) + at);
         const Mask ahead = hn::Or(hn::Or(term > record, hn::IsNaN(term)), hn::And(term == record, id < record_id));
         const Mask better = hn::And(left > all(0), ahead);
         handle = hn::IfThenElse(better, load(room(PairInputs::handle) + at), handle);
@@ -213,8 +214,8 @@ class Block {
         for (unsigned lanes = bits_of(hn::And(left > all(0), load(terms.from(at)) > all(0))); lanes != 0;
              lanes &= lanes - 1) {
           const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
-          pairs.push_back({static_cast<std::uint32_t>(piece.agent + lane), handles_[lane * lane_stride_ + at / width],
-                           room(PairInputs::squared)[at + lane]});
+          pairs.push_back({static_cast<std::uint32_t>(piece.agent + lane),
+                           Handle(handles_[lane * lane_stride_ + at / width]), room(PairInputs::squared)[at + lane]});
         }
       }
     }
@@ -225,15 +226,15 @@ class Block {
     std::array<std::size_t, together> sums{};
     std::size_t waiting = 0;
     double* records = work_.records;
-    for (std::size_t index = 0; index < work_.plan.aggregates.size(); ++index) {
-      const auto [how, list_number] = work_.plan.aggregates[index];
+    for (std::size_t index = 0; index < work_.program.aggregates.size(); ++index) {
+      const auto [how, list_number] = work_.program.aggregates[index];
       const Operand terms = work_.machine.output(index);
-      if (how == Scan::Reduce::best) {
+      if (how == Combine::best) {
         best(terms, work_.results[index], std::exchange(records, records + 2 * tile_size));
-      } else if (how == Scan::Reduce::lowest || how == Scan::Reduce::highest) {
-        extreme(terms, work_.results[index], how == Scan::Reduce::lowest);
+      } else if (how == Combine::lowest || how == Combine::highest) {
+        extreme(terms, work_.results[index], how == Combine::lowest);
       } else {
-        if (how == Scan::Reduce::list) list(terms, work_.lists[list_number]);
+        if (how == Combine::list) list(terms, work_.lists[list_number]);
         if (terms.is_uniform() && terms[0] == 1) {
           count(work_.results[index]);
         } else {
@@ -247,7 +248,7 @@ class Block {
 
   const PairWork& work_;
   const PairRows& rows_;
-  const Handle* handles_ = nullptr;
+  const RawHandle* handles_ = nullptr;
   const std::size_t lane_stride_ = rows_.capacity;
   std::size_t count_ = 0, group_ = 0, piece_count_ = 0;
   std::array<Piece, pair_block / width> pieces_;

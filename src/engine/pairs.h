@@ -14,22 +14,24 @@ inline constexpr std::size_t pair_block = 256;
 /// An agent of the tile and one of its neighbours.
 struct Pair {
   std::uint32_t agent = 0;
-  Handle other = 0;
+  Handle other;
   double squared_distance = 0;
 };
+
+using PairLists = IndexedVector<ListId, std::vector<Pair>>;
 
 /// The columns that a block of pairs is given.
 struct PairInputs {
   static constexpr std::size_t stride = pair_block + chunk;
-  /// The places in `room` of the columns that every program may have; the offsets come first.
+  /// The indices in `room` of the columns that every program may have; the offsets come first.
   static constexpr std::size_t squared = 3, distance = 4, handle = 5, spare = 6, first_copy = 10;
-  static constexpr std::size_t place_of_other(std::size_t index) { return first_copy + 2 * index; }
-  static constexpr std::size_t place_of_own(std::size_t index) { return first_copy + 2 * index + 1; }
+  static constexpr std::size_t column_of_other(std::size_t index) { return first_copy + 2 * index; }
+  static constexpr std::size_t column_of_own(std::size_t index) { return first_copy + 2 * index + 1; }
 
-  double* column(std::size_t place) { return &room[place * stride]; }
+  double* column(std::size_t index) { return &room[index * stride]; }
 
   Buffer<double> room;
-  /// What to copy: published columns, by handle; and the agents' own, by their place in the tile. Both lists are empty,
+  /// What to copy: published columns, by handle; and the agents' own, by their row in the tile. Both lists are empty,
   /// or both have a length that is even and not zero. A `best` finds the ids first among the others'.
   std::vector<const double*> of_others, own;
   bool wants_distance = false, wants_handle = false;
@@ -38,15 +40,15 @@ struct PairInputs {
 /// A pair program, bound to its inputs, and where its results go.
 struct PairWork {
   const Searchers& searchers;
-  const Scan::Pairs& plan;
+  const PairProgram& program;
   Machine& machine;
-  Host& host;
+  Services& services;
   PairInputs& inputs;
   /// A column for each aggregate, which goes on from what it holds.
   std::span<double* const> results;
   /// For each `best`: a tile of the highest terms so far, and one of their ids.
   double* records;
-  std::vector<std::vector<Pair>>& lists;
+  PairLists& lists;
 };
 
 /// Runs the program on all the rows and reduces its terms, each agent's in the order of its neighbours.

@@ -1,139 +1,139 @@
+#include "engine/schedule.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <mutex>
 
-#include "engine/engine.h"
+#include "engine/births.h"
+#include "engine/fields.h"
+#include "engine/reductions.h"
+#include "engine/settings.h"
 
 namespace covey::detail {
 namespace {
 
 /// Whether one of the moments `first + k * every` has come since the last step began.
-bool is_due(const Engine& engine, std::size_t entry) {
-  const World& world = engine.world;
-  const auto [first, every] = engine.settings.moments[entry];
-  const bool by_time = engine.model.schedule[entry].by_time;
+bool is_due(const World& world, bool by_time, double first, double every) {
   const double now = by_time ? world.time() : static_cast<double>(world.step);
   const double before = world.step == 0 ? -infinity : by_time ? world.last_time : now - 1;
   // 0.1 + 0.2 is not 0.3, yet three steps of 0.1 should reach a time of 0.3.
-  const double slack = 1e-6 * (by_time ? engine.settings.dt : 1);
-  const auto moments_by = [&, first = first, every = every](double clock) {
+  const double slack = 1e-6 * (by_time ? world.settings.dt : 1);
+  const auto moments_by = [&](double clock) {
     return clock + slack < first ? 0 : every == 0 ? 1 : std::floor((clock + slack - first) / every) + 1;
   };
   return moments_by(now) > moments_by(before);
 }
 
-/// The agents that an edit picks, ascending, each with the values of the edit's stores.
-std::vector<std::pair<std::uint32_t, std::vector<double>>> picked_by(Engine& engine, const AtPlan::Edit& edit) {
-  std::vector<std::pair<std::uint32_t, std::vector<double>>> picked;
-  std::mutex guard;
-  const Job& job = engine.model.jobs[edit.job];
-  run_job(engine, job, engine.world.species[job.species], [&](const Tile& tile, const Machine& machine) {
-    for (std::size_t at = 0; at < tile.count; ++at) {
-      if (machine.output(edit.when)[at] == 0) continue;
-      std::vector<double> values;
-      values.reserve(edit.stores.size());
-      for (const Store& each : edit.stores) values.push_back(machine.output(each.output)[at]);
-      const std::scoped_lock lock(guard);
-      picked.emplace_back(tile.begin + at, std::move(values));
-    }
-  });
-  raise_fault(engine);
-  // A recording of much stirring has thousands of entries, each used once.
-  for (const auto& runner : engine.runners) runner->forget(job.routine);
-  const Population& population = engine.world.species[job.species];
-  std::ranges::sort(picked, {}, [&](const auto& each) { return population.id(each.first); });
-  return picked;
-}
+/// Carries out the keys of `[[at]]` entries.
+struct Editor {
+  /// Those of one key share a perception.
+  using Edits = std::vector<ScheduleEntry::Edit>;
+  struct Picked {
+    Slot slot;
+    std::vector<double> values;
+  };
 
-void remove(Engine& engine, const std::vector<AtPlan::Edit>& edits) {
-  prepare(engine, edits[0].job);
-  std::vector<std::vector<std::uint32_t>> slots(engine.world.species.size());
-  for (const AtPlan::Edit& edit : edits) {
-    for (const auto& picked : picked_by(engine, edit))
-      slots[engine.model.jobs[edit.job].species].push_back(picked.first);
-  }
-  remove_agents(engine, slots);
-}
+  const Plan& plan;
+  World& world;
+  Perception& perception;
+  Executor& executor;
+  EventLog& log;
 
-void change(Engine& engine, const std::vector<AtPlan::Edit>& edits) {
-  prepare(engine, edits[0].job);
-  for (const AtPlan::Edit& edit : edits) {
-    Population& population = engine.world.species[engine.model.jobs[edit.job].species];
-    for (const auto& [slot, values] : picked_by(engine, edit)) {
-      Vec position = population.vector(column::position, slot);
-      for (std::size_t index = 0; index < values.size(); ++index) {
-        const int column = edit.stores[index].column;
-        if (column < column::heading) {
-          position[column - column::position] = values[index];
-        } else if (column == column::state) {
-          population.set_state(slot, values[index]);
-        } else {
-          population.set(column, slot, values[index]);
-        }
+  int species_of(const ScheduleEntry::Edit& edit) const { return plan.jobs[edit.job].domain.species; }
+
+  /// In order of id.
+  std::vector<Picked> picked_by(const ScheduleEntry::Edit& edit) const {
+    const Job& job = plan.jobs[edit.job];
+    const Population& population = world.species[species_of(edit)];
+    PerWorker<Picked> picked(executor.threads());
+    executor.run(job, {world, &perception}, population, [&](const Results& results) {
+      for (std::size_t row = 0; row < results.tile.count; ++row) {
+        if (results[edit.picked][row] == 0) continue;
+        Picked& agent = picked[results.worker].emplace_back(Picked{results.tile.slot(row)});
+        for (const Store& each : edit.values) agent.values.push_back(results[each.output][row]);
       }
-      position = engine.space().admit(position);
-      if (!engine.space().is_free(position)) {
-        refuse(edit.span, fmt::format("agent {} cannot stand there: {}", population.id(slot),
-                                      objection_to(engine.space(), position)));
+    });
+    executor.raise_fault();
+    // A recording of much stirring has thousands of entries, each used once.
+    executor.forget(job.routine);
+    std::vector<Picked> all = std::move(picked.gathered());
+    std::ranges::sort(all, {}, [&](const Picked& each) { return population.id(each.slot); });
+    return all;
+  }
+
+  void set(const ScheduleEntry::Assignment& assignment) const {
+    std::vector<ParameterValue> values;
+    for (const Value& value : evaluate_now(plan, assignment.values, world, perception, executor))
+      values.emplace_back(assignment.parameters[values.size()], value);
+    set_parameters(plan, values, world, executor);
+  }
+
+  void remove(const Edits& edits) const {
+    prepare_job(plan, edits[0].job, world, perception, executor);
+    std::vector<std::vector<Slot>> slots(world.species.size());
+    for (const ScheduleEntry::Edit& edit : edits) {
+      for (const Picked& picked : picked_by(edit)) slots[species_of(edit)].push_back(picked.slot);
+    }
+    remove_agents(std::move(slots), world, executor.workers(), log);
+  }
+
+  void change_agent(const ScheduleEntry::Edit& edit, const Picked& picked) const {
+    Population& population = world.species[species_of(edit)];
+    Vec position = population.vector(column::position, picked.slot);
+    for (std::size_t index = 0; index < picked.values.size(); ++index) {
+      const ColumnId column = edit.values[index].column;
+      if (column >= column::position && column < column::position + 3) {
+        position[static_cast<int>(column - column::position)] = picked.values[index];
+      } else if (column == column::state) {
+        population.set_state(picked.slot, picked.values[index]);
+      } else {
+        population.set(column, picked.slot, picked.values[index]);
       }
-      population.set(column::position, slot, position);
-      ++population.version;
+    }
+    position = world.space().admit(position);
+    if (const std::string objection = objection_to(world.space(), position); !objection.empty())
+      refuse(edit.span, fmt::format("agent {} cannot stand there: {}", population.id(picked.slot), objection));
+    population.set(column::position, picked.slot, position);
+  }
+
+  void change(const Edits& edits) const {
+    prepare_job(plan, edits[0].job, world, perception, executor);
+    for (const ScheduleEntry::Edit& edit : edits) {
+      for (const Picked& picked : picked_by(edit)) change_agent(edit, picked);
     }
   }
-  engine.changed();
-}
 
-void hold(Engine& engine, const std::vector<AtPlan::Edit>& edits) {
-  prepare(engine, edits[0].job);
-  for (const AtPlan::Edit& edit : edits) {
-    const Population& population = engine.world.species[engine.model.jobs[edit.job].species];
-    for (const auto& picked : picked_by(engine, edit)) engine.held.push_back(population.id(picked.first));
+  void add(const ScheduleEntry::Addition& addition) const {
+    const double count = rounded(evaluate_now(plan, addition.count, world, perception, executor)[0].number());
+    check_room(plan.schema, world, count, addition.span);
+    add_generated(plan, addition.start, static_cast<std::size_t>(count), world, perception, executor, &log);
   }
-}
 
-void set(Engine& engine, const AtPlan& at) {
-  const Machine& machine = evaluate(engine, at.set_job);
-  std::vector<std::pair<int, Value>> values;
-  values.reserve(at.set.size());
-  for (const auto& [parameter, output] : at.set)
-    values.emplace_back(parameter, value_of(machine, output, 0, engine.model.dimensions));
-  set_parameters(engine, values);
-}
+  void hold(const Edits& edits) const {
+    prepare_job(plan, edits[0].job, world, perception, executor);
+    std::vector<Id> ids;
+    for (const ScheduleEntry::Edit& edit : edits) {
+      for (const Picked& picked : picked_by(edit)) ids.push_back(world.species[species_of(edit)].id(picked.slot));
+    }
+    world.hold(ids);
+  }
+};
 
 }  // namespace
 
-void remove_agents(Engine& engine, std::vector<std::vector<std::uint32_t>>& slots_by_species) {
-  const std::size_t first_event = engine.events.size();
-  for (int species = 0; species < std::ssize(slots_by_species); ++species) {
-    std::vector<std::uint32_t>& slots = slots_by_species[species];
-    std::ranges::sort(slots);
-    slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
-    for (const std::uint32_t slot :
-         engine.recorded.has(Event::Kind::died) ? std::span(slots) : std::span<std::uint32_t>()) {
-      engine.events.push_back(event_of(engine, Event::Kind::died, species, engine.world.species[species], slot));
-    }
-    engine.world.species[species].remove(slots);
-  }
-  std::ranges::sort(std::span(engine.events).subspan(first_event), {}, &Event::id);
-  engine.changed();
-}
-
-void run_schedule(Engine& engine) {
-  if (engine.world.scheduled_before > engine.world.step) return;
-  engine.world.scheduled_before = engine.world.step + 1;
-  for (std::size_t entry = 0; entry < engine.model.schedule.size(); ++entry) {
-    if (!is_due(engine, entry)) continue;
-    const AtPlan& at = engine.model.schedule[entry];
-    if (!at.set.empty()) set(engine, at);
-    for (const auto& edits : at.remove) remove(engine, edits);
-    for (const auto& edits : at.change) change(engine, edits);
-    for (const AtPlan::Addition& addition : at.add) {
-      const double count = rounded(evaluate(engine, addition.job).output(addition.count.first)[0]);
-      check_room(engine, count, addition.span);
-      add_agents(engine, addition.start, static_cast<std::size_t>(count));
-    }
-    for (const auto& edits : at.hold) hold(engine, edits);
+void run_schedule(const Plan& plan, World& world, Perception& perception, Executor& executor, EventLog& log) {
+  if (world.scheduled_before > world.step) return;
+  world.scheduled_before = world.step + 1;
+  const Editor editor{plan, world, perception, executor, log};
+  for (std::size_t index = 0; index < plan.schedule.size(); ++index) {
+    const ScheduleEntry& entry = plan.schedule[index];
+    const auto [first, every] = world.settings.moments[index];
+    if (!is_due(world, entry.by_time, first, every)) continue;
+    if (entry.set) editor.set(*entry.set);
+    for (const auto& edits : entry.remove) editor.remove(edits);
+    for (const auto& edits : entry.change) editor.change(edits);
+    for (const auto& addition : entry.add) editor.add(addition);
+    for (const auto& edits : entry.hold) editor.hold(edits);
   }
 }
 

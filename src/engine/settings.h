@@ -1,26 +1,23 @@
 #pragma once
 
-#include <memory>
-#include <vector>
+#include "engine/executor.h"
 
-#include "engine/world.h"
-#include "formula/machine.h"
-#include "space/space.h"
-
+// What follows from the parameters. These throw `InputError`, and then have changed nothing.
 namespace covey::detail {
-
-/// What follows from the parameters.
-struct Settings {
-  std::shared_ptr<const Space> space;
-  double dt = 1;
-  std::int64_t steps = 0, max_agents = 0;
-  /// For each `[[at]]` entry: its first moment, and its interval or 0.
-  std::vector<std::pair<double, double>> moments;
-};
 
 /// Halves go up.
 inline double rounded(double value) { return std::floor(value + 0.5); }
 
-Value value_of(const Machine& machine, Output output, std::size_t at, int dimensions);
+/// Works out the settings, and moves any agent that a new geometry leaves no room for.
+void apply_settings(const Plan& plan, World& world, Executor& executor);
+
+/// A parameter by its index, and a value for it.
+using ParameterValue = std::pair<std::size_t, Value>;
+void set_parameters(const Plan& plan, std::span<const ParameterValue> values, World& world, Executor& executor);
+
+/// The starting number of each species.
+std::vector<std::size_t> starting_counts(const Plan& plan, const World& world, Executor& executor);
+/// Refuses to let the population grow by this many.
+void check_room(const Schema& schema, const World& world, double more, const SourceSpan& where);
 
 }  // namespace covey::detail

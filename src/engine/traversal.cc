@@ -22,39 +22,39 @@ HWY_INLINE V radii_of(const Searchers& searchers, std::size_t agent) {
 }
 
 template <int Dimensions>
-class RoutePlanner {
+class CandidateFinder {
  public:
-  RoutePlanner(const Searchers& searchers, bool self, Route& route)
-      : searchers_(searchers), self_(self), route_(route) {}
+  CandidateFinder(const Searchers& searchers, bool self, Candidates& found)
+      : searchers_(searchers), self_(self), found_(found) {}
 
-  void plan(std::span<const Target> targets) {
+  void find(std::span<const Target> targets) {
     std::size_t group = 0;
     for (std::size_t agent = 0; agent < searchers_.count; agent += width) {
-      route_.starts[group++] = used_;
+      found_.starts[group++] = used_;
       const V radius = radii_of(searchers_, agent);
       if (hn::AllFalse(doubles, radius >= all(0))) continue;
-      own_ = searchers_.first_handle + static_cast<Handle>(agent);
+      own_ = searchers_.first_handle + static_cast<RawHandle>(agent);
       for (const Target& target : targets) {
         if (target.end_handle - target.first_handle > Grid::few) {
-          plan_group(target, agent, radius);
+          find_for_group(target, agent, radius);
         } else {
           add({target.first_handle, target.end_handle, 0, width, searchers_.period.x != 0});
         }
       }
     }
-    route_.starts[group] = used_;
+    found_.starts[group] = used_;
   }
 
  private:
-  HWY_INLINE void add(Route::Visit visit) {
-    if (HWY_UNLIKELY(used_ == route_.visits.size())) route_.visits.resize(2 * used_ + tile_size);
-    visit.own = !self_ && visit.begin < own_ + width && visit.end > own_;
-    route_.visits[used_] = visit;
-    used_ += visit.begin < visit.end ? 1 : 0;
+  HWY_INLINE void add(Candidates::Range range) {
+    if (HWY_UNLIKELY(used_ == found_.ranges.size())) found_.ranges.resize(2 * used_ + tile_size);
+    range.own = !self_ && range.begin < own_ + width && range.end > own_;
+    found_.ranges[used_] = range;
+    used_ += range.begin < range.end ? 1 : 0;
   }
 
   HWY_INLINE void add_runs(const Target& target, const Box& box, std::uint8_t first_lane, std::uint8_t end_lane) {
-    const auto add_run = [&](Run run) HWY_ATTR {
+    const auto add_run = [&](SlotRange run) HWY_ATTR {
       add({target.first_handle + run.begin, target.first_handle + run.end, first_lane, end_lane, run.across});
     };
     if (HWY_LIKELY(target.grid->is_plain<Dimensions>(box, searchers_.period))) {
@@ -64,8 +64,8 @@ class RoutePlanner {
       }
       return;
     }
-    target.grid->find_runs(box, searchers_.period, route_.runs);
-    for (const Run& run : route_.runs) add_run(run);
+    target.grid->find_runs(box, searchers_.period, found_.runs);
+    for (const SlotRange& run : found_.runs) add_run(run);
   }
 
   /// Whether one search of the whole box costs less than several smaller ones.
@@ -76,7 +76,7 @@ class RoutePlanner {
     return compact;
   }
 
-  HWY_INLINE void plan_group(const Target& target, std::size_t agent, V radius) {
+  HWY_INLINE void find_for_group(const Target& target, std::size_t agent, V radius) {
     const Mask searches = radius >= all(0);
     std::array<V, Dimensions> low;
     std::array<V, Dimensions> high;
@@ -118,14 +118,14 @@ class RoutePlanner {
 
   const Searchers searchers_;
   const bool self_;
-  Route& route_;
+  Candidates& found_;
   std::uint32_t used_ = 0;
-  Handle own_ = 0;
+  RawHandle own_ = 0;
 };
 
-void plan(const Searchers& searchers, std::span<const Target> targets, bool self, Route& route) {
-  if (searchers.dimensions == 2) return RoutePlanner<2>(searchers, self, route).plan(targets);
-  RoutePlanner<3>(searchers, self, route).plan(targets);
+void find_candidates(const Searchers& searchers, std::span<const Target> targets, bool self, Candidates& found) {
+  if (searchers.dimensions == 2) return CandidateFinder<2>(searchers, self, found).find(targets);
+  CandidateFinder<3>(searchers, self, found).find(targets);
 }
 
 /// The squares of the radii; negative in a lane that does not search.
@@ -134,9 +134,9 @@ HWY_INLINE V limits_of(const Searchers& searchers, std::size_t agent) {
   return hn::IfThenElse(radius >= all(0), radius * radius, all(-1));
 }
 
-HWY_INLINE V limits_for(const Route::Visit& visit, V limits) {
-  if (HWY_LIKELY(visit.end_lane - visit.first_lane == width)) return limits;
-  return hn::IfThenElse(hn::AndNot(hn::FirstN(doubles, visit.first_lane), hn::FirstN(doubles, visit.end_lane)), limits,
+HWY_INLINE V limits_for(const Candidates::Range& range, V limits) {
+  if (HWY_LIKELY(range.end_lane - range.first_lane == width)) return limits;
+  return hn::IfThenElse(hn::AndNot(hn::FirstN(doubles, range.first_lane), hn::FirstN(doubles, range.end_lane)), limits,
                         all(-1));
 }
 
@@ -181,7 +181,7 @@ class Sums {
 
  private:
   const SumColumns& out_;
-  const std::array<const double*, Scan::most_summed_columns> from_;
+  const std::array<const double*, kernel::FusedSums::most_columns> from_;
   V count_;
   std::array<V, Dimensions> offsets_;
   std::array<V, Columns> columns_;
@@ -191,17 +191,17 @@ enum class Extra : std::uint8_t { nothing, offsets, offsets_and_inner };
 
 struct SumWork {
   const Searchers& searchers;
-  const Route& route;
+  const Candidates& found;
   const SumColumns& out;
   const SumColumns& inner_out;
   double inner_radius;
 };
 
-/// One group on its way past its candidates.
+/// Adds up one group's sums over its candidates.
 template <int Dimensions, int Columns, Extra With>
-class Walk {
+class SumLoop {
  public:
-  HWY_INLINE Walk(const SumWork& work, std::size_t agent)
+  HWY_INLINE SumLoop(const SumWork& work, std::size_t agent)
       : work_(work), agent_(agent), sums_(work.out), inner_(work.inner_out) {
     COVEY_EACH(axis, Dimensions) at_[axis] = load(work.searchers.position[axis] + agent);
   }
@@ -211,13 +211,13 @@ class Walk {
     for (bool careful = false;; careful = true) {
       sums_.clear();
       inner_.clear();
-      for (const Route::Visit& visit : work_.route.of(agent_ / width)) {
-        if (HWY_UNLIKELY(careful || visit.across || visit.end_lane - visit.first_lane != width)) {
-          pass<true, true>(visit, limits_for(visit, limits));
-        } else if (visit.own) {
-          pass<false, true>(visit, limits);
+      for (const Candidates::Range& range : work_.found.of(agent_ / width)) {
+        if (HWY_UNLIKELY(careful || range.across || range.end_lane - range.first_lane != width)) {
+          pass<true, true>(range, limits_for(range, limits));
+        } else if (range.own) {
+          pass<false, true>(range, limits);
         } else {
-          pass<false, false>(visit, limits);
+          pass<false, false>(range, limits);
         }
       }
       if (HWY_LIKELY(HWY_TARGET != HWY_AVX2 || careful || !sums_.has_nan())) break;
@@ -228,14 +228,14 @@ class Walk {
 
  private:
   template <bool Careful, bool MayBeOwn>
-  HWY_INLINE void pass(const Route::Visit& visit, V limits) {
+  HWY_INLINE void pass(const Candidates::Range& range, V limits) {
     const std::array<const double*, 3> candidates = work_.searchers.candidates;
     const Vec period = work_.searchers.period;
     const V inner_limits = hn::Min(all(work_.inner_radius * work_.inner_radius), limits);
     // Reaches zero in the lane whose own agent the candidate is.
-    const double own = static_cast<double>(work_.searchers.first_handle + static_cast<Handle>(agent_)) - visit.begin;
-    V to_self = visit.own ? hn::Iota(doubles, 0) + all(own) : all(-1);
-    for (std::size_t candidate = visit.begin, end = visit.end; candidate < end; ++candidate) {
+    const double own = static_cast<double>(work_.searchers.first_handle + static_cast<RawHandle>(agent_)) - range.begin;
+    V to_self = range.own ? hn::Iota(doubles, 0) + all(own) : all(-1);
+    for (std::size_t candidate = range.begin, end = range.end; candidate < end; ++candidate) {
       std::array<V, Dimensions> offset;
       COVEY_EACH(axis, Dimensions) {
         offset[axis] = all(candidates[axis][candidate]) - at_[axis];
@@ -263,7 +263,7 @@ class Walk {
 template <int Dimensions, int Columns, Extra With>
 void sum_tile(const SumWork& work) {
   for (std::size_t agent = 0; agent < work.searchers.count; agent += width)
-    Walk<Dimensions, Columns, With>(work, agent).run();
+    SumLoop<Dimensions, Columns, With>(work, agent).run();
 }
 
 template <Extra With, int... Columns>
@@ -273,17 +273,17 @@ void sum_any(const SumWork& work, std::integer_sequence<int, Columns...> /*all*/
   (work.searchers.dimensions == 2 ? flat : deep)[work.out.columns](work);
 }
 
-constexpr std::make_integer_sequence<int, Scan::most_summed_columns + 1> any_columns;
+constexpr std::make_integer_sequence<int, kernel::FusedSums::most_columns + 1> any_columns;
 
-void sum(const Searchers& searchers, const Route& route, const SumColumns& out) {
+void sum(const Searchers& searchers, const Candidates& found, const SumColumns& out) {
   if (out.offset == std::array<double*, 3>{})
-    return sum_any<Extra::nothing>({searchers, route, out, out, 0}, any_columns);
-  sum_any<Extra::offsets>({searchers, route, out, out, 0}, any_columns);
+    return sum_any<Extra::nothing>({searchers, found, out, out, 0}, any_columns);
+  sum_any<Extra::offsets>({searchers, found, out, out, 0}, any_columns);
 }
 
-void sum_two(const Searchers& searchers, const Route& route, const SumColumns& out, double radius,
+void sum_two(const Searchers& searchers, const Candidates& found, const SumColumns& out, double radius,
              const SumColumns& inner) {
-  sum_any<Extra::offsets_and_inner>({searchers, route, out, inner, radius}, any_columns);
+  sum_any<Extra::offsets_and_inner>({searchers, found, out, inner, radius}, any_columns);
 }
 
 /// Lists each agent's neighbours. No sum is made here, so lanes can hold candidates, and be packed with no branch.
@@ -304,13 +304,13 @@ class Collector {
     COVEY_EACH(lane, width) limits_[lane] = all(each[lane]);
   }
 
-  HWY_INLINE void visit(const Route::Visit& visit) {
-    if (HWY_UNLIKELY(visit.across)) return pass<true, true>(visit);
-    visit.own ? pass<false, true>(visit) : pass<false, false>(visit);
+  HWY_INLINE void scan(const Candidates::Range& range) {
+    if (HWY_UNLIKELY(range.across)) return pass<true, true>(range);
+    range.own ? pass<false, true>(range) : pass<false, false>(range);
   }
 
-  HWY_INLINE std::size_t found(std::size_t lane, const PairRows& rows) const {
-    return reinterpret_cast<const Handle*>(next_[lane]) - (rows.lane(lane) + rows.used);
+  HWY_INLINE std::size_t neighbours_of(std::size_t lane, const PairRows& rows) const {
+    return reinterpret_cast<const RawHandle*>(next_[lane]) - (rows.lane(lane) + rows.used);
   }
 
  private:
@@ -325,22 +325,23 @@ class Collector {
     return table;
   }();
 
-  /// From `width - n` on: n zeros, and then NaNs, which are in no range.
-  static constexpr auto spoilers = [] {
+  /// Zeros, and then NaNs. A vector loaded from `width - n` turns all lanes but the first n to NaN, which is in no
+  /// range.
+  static constexpr auto tail_masks = [] {
     std::array<double, 2 * width> table{};
     std::fill_n(table.begin() + width, width, std::numeric_limits<double>::quiet_NaN());
     return table;
   }();
 
   template <bool Across, bool MayBeOwn>
-  HWY_INLINE void pass(const Route::Visit& visit) {
+  HWY_INLINE void pass(const Candidates::Range& range) {
     const hn::Rebind<std::int32_t, decltype(doubles)> integers;
-    const std::size_t own = visit.own ? own_ : ~std::size_t{0} / 2;
-    auto handles = hn::Set(integers, static_cast<std::int32_t>(visit.begin));
-    for (std::size_t first = visit.begin, end = visit.end; first < end; first += width) {
+    const std::size_t own = range.own ? own_ : ~std::size_t{0} / 2;
+    auto handles = hn::Set(integers, static_cast<std::int32_t>(range.begin));
+    for (std::size_t first = range.begin, end = range.end; first < end; first += width) {
       std::array<V, Dimensions> others;
       COVEY_EACH(axis, Dimensions) others[axis] = load(candidates_[axis] + first);
-      others[0] = hn::Or(others[0], load(&spoilers[width - std::min(end - first, width)]));
+      others[0] = hn::Or(others[0], load(&tail_masks[width - std::min(end - first, width)]));
       // Shifted right by `width` less an agent's lane, this bit marks that agent among the candidates.
       const std::size_t shift = own + width - first;
       const unsigned first_own = MayBeOwn ? static_cast<unsigned>(shift < 2 * width) << (shift & (2 * width - 1)) : 0;
@@ -368,33 +369,33 @@ class Collector {
 };
 
 template <int Dimensions>
-std::size_t collect_in(const Searchers& searchers, const Route& route, std::size_t group, std::size_t enough,
+std::size_t collect_in(const Searchers& searchers, const Candidates& found, std::size_t group, std::size_t enough,
                        PairRows& rows) {
   for (; group * width < searchers.count && rows.used < enough; ++group) {
     const std::size_t agent = group * width;
-    const std::span visits = route.of(group);
-    if (visits.empty()) continue;
+    const std::span ranges = found.of(group);
+    if (ranges.empty()) continue;
     std::size_t room = rows.used + width;
     bool across = false;
     bool split = false;
-    for (const Route::Visit& visit : visits) {
-      room += visit.end - visit.begin;
-      across |= visit.across;
-      split |= visit.end_lane - visit.first_lane != width;
+    for (const Candidates::Range& range : ranges) {
+      room += range.end - range.begin;
+      across |= range.across;
+      split |= range.end_lane - range.first_lane != width;
     }
     if (room > rows.capacity) rows.reserve(room, width);
 
     Collector<Dimensions> collector(searchers, agent, rows);
     const V limits = limits_of(searchers, agent);
     collector.set_limits(limits);
-    for (const Route::Visit& visit : visits) {
-      if (HWY_UNLIKELY(split)) collector.set_limits(limits_for(visit, limits));
-      collector.visit(visit);
+    for (const Candidates::Range& range : ranges) {
+      if (HWY_UNLIKELY(split)) collector.set_limits(limits_for(range, limits));
+      collector.scan(range);
     }
     std::size_t longest = 0;
     COVEY_EACH(lane, width) {
-      rows.counts[agent + lane] = static_cast<std::uint32_t>(collector.found(lane, rows));
-      longest = std::max(longest, collector.found(lane, rows));
+      rows.counts[agent + lane] = static_cast<std::uint32_t>(collector.neighbours_of(lane, rows));
+      longest = std::max(longest, collector.neighbours_of(lane, rows));
     }
     if (longest == 0) continue;
     rows.groups.push_back(
@@ -404,13 +405,13 @@ std::size_t collect_in(const Searchers& searchers, const Route& route, std::size
   return group;
 }
 
-std::size_t collect(const Searchers& searchers, const Route& route, std::size_t group, std::size_t enough,
+std::size_t collect(const Searchers& searchers, const Candidates& found, std::size_t group, std::size_t enough,
                     PairRows& rows) {
-  return (searchers.dimensions == 2 ? collect_in<2> : collect_in<3>)(searchers, route, group, enough, rows);
+  return (searchers.dimensions == 2 ? collect_in<2> : collect_in<3>)(searchers, found, group, enough, rows);
 }
 
 const Traversal& traversal() {
-  static constexpr Traversal kernels{width, plan, sum, sum_two, collect};
+  static constexpr Traversal kernels{width, find_candidates, sum, sum_two, collect};
   return kernels;
 }
 
@@ -424,7 +425,7 @@ namespace covey::detail {
 void PairRows::reserve(std::size_t rows, std::size_t width) {
   if (rows <= capacity) return;
   const std::size_t wider = round_up(2 * rows, 2 * chunk) + chunk;
-  Buffer<Handle> moved(wider * width);
+  Buffer<RawHandle> moved(wider * width);
   for (std::size_t index = 0; index < width; ++index) std::copy_n(lane(index), capacity, &moved[index * wider]);
   handles.swap(moved);
   capacity = wider;

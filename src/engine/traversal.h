@@ -5,18 +5,21 @@
 #include <vector>
 
 #include "engine/columns.h"
-#include "engine/surroundings.h"
+#include "engine/perception.h"
 
 // The search for neighbours within a radius. Where sums are made, lanes hold agents, not neighbours, and candidates
 // come in order of handle, so that each agent adds its neighbours in the same order at any vector width. A group is one
 // vector of agents.
 namespace covey::detail {
 
+/// The number of a `Handle`. The kernels compute with these, many to a vector.
+using RawHandle = std::uint32_t;
+
 /// A tile of agents that look for neighbours.
 struct Searchers {
   std::size_t count = 0;
   int dimensions = 2;
-  Handle first_handle = 0;
+  RawHandle first_handle = 0;
   std::array<const double*, 3> position{};
   /// Negative for an agent that does not search.
   Operand radius;
@@ -28,13 +31,13 @@ struct Searchers {
 /// A species among which they look.
 struct Target {
   const Grid* grid = nullptr;
-  Handle first_handle = 0, end_handle = 0;
+  RawHandle first_handle = 0, end_handle = 0;
 };
 
 /// The candidates that each group must test.
-struct Route {
-  struct Visit {
-    Handle begin = 0, end = 0;
+struct Candidates {
+  struct Range {
+    RawHandle begin = 0, end = 0;
     /// The lanes that it is for.
     std::uint8_t first_lane = 0, end_lane = 0;
     bool across = false;
@@ -42,14 +45,14 @@ struct Route {
     bool own = false;
   };
 
-  std::span<const Visit> of(std::size_t group) const {
-    return {visits.data() + starts[group], visits.data() + starts[group + 1]};
+  std::span<const Range> of(std::size_t group) const {
+    return {ranges.data() + starts[group], ranges.data() + starts[group + 1]};
   }
 
-  Buffer<Visit> visits;
-  /// Working room.
-  std::vector<Run> runs;
-  /// Where each group's visits start, and then where the last end.
+  Buffer<Range> ranges;
+  /// Working memory.
+  std::vector<SlotRange> runs;
+  /// Where each group's ranges start, and then where the last end.
   std::array<std::uint32_t, tile_size + 1> starts{};
 };
 
@@ -58,8 +61,8 @@ struct SumColumns {
   double* count = nullptr;
   std::array<double*, 3> offset{};
   std::size_t columns = 0;
-  std::array<const double*, Scan::most_summed_columns> from{};
-  std::array<double*, Scan::most_summed_columns> to{};
+  std::array<const double*, kernel::FusedSums::most_columns> from{};
+  std::array<double*, kernel::FusedSums::most_columns> to{};
 };
 
 /// The neighbours of some groups. Row k of a group has each lane's kth neighbour, or past its last any valid handle.
@@ -70,14 +73,14 @@ struct PairRows {
     bool across = false;
   };
 
-  Handle* lane(std::size_t index) { return handles.data() + index * capacity; }
-  const Handle* lane(std::size_t index) const { return handles.data() + index * capacity; }
+  RawHandle* lane(std::size_t index) { return handles.data() + index * capacity; }
+  const RawHandle* lane(std::size_t index) const { return handles.data() + index * capacity; }
   /// Makes room for this many rows, keeping those that are there.
   void reserve(std::size_t rows, std::size_t width);
 
   /// Lane after lane. Every entry is below `end_handle`, used or not.
-  Buffer<Handle> handles;
-  Handle end_handle = 0;
+  Buffer<RawHandle> handles;
+  RawHandle end_handle = 0;
   std::size_t capacity = 0;
   std::uint32_t used = 0;
   std::vector<Group> groups;
@@ -87,13 +90,15 @@ struct PairRows {
 
 struct Traversal {
   std::size_t width = 1;
-  void (*plan)(const Searchers&, std::span<const Target>, bool self, Route&) = nullptr;
+  /// Lists the ranges of handles that may be within the radius of each group.
+  void (*find_candidates)(const Searchers&, std::span<const Target>, bool self, Candidates&) = nullptr;
   /// All sums in one pass, in registers.
-  void (*sum)(const Searchers&, const Route&, const SumColumns&) = nullptr;
+  void (*sum)(const Searchers&, const Candidates&, const SumColumns&) = nullptr;
   /// The same, and in the same pass the count and offsets of those within a smaller radius.
-  void (*sum_two)(const Searchers&, const Route&, const SumColumns&, double radius, const SumColumns&) = nullptr;
+  void (*sum_two)(const Searchers&, const Candidates&, const SumColumns&, double radius, const SumColumns&) = nullptr;
   /// Adds the rows of groups from `group` on until there are `enough`, and returns the next group.
-  std::size_t (*collect)(const Searchers&, const Route&, std::size_t group, std::size_t enough, PairRows&) = nullptr;
+  std::size_t (*collect)(const Searchers&, const Candidates&, std::size_t group, std::size_t enough,
+                         PairRows&) = nullptr;
 };
 
 const Traversal& traversal_for(Simd simd);

@@ -1,70 +1,66 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include <memory>
+#include <span>
 #include <vector>
 
-#include "base/buffer.h"
 #include "engine/clock.h"
-#include "model/model.h"
-#include "space/column_geometry.h"
+#include "engine/population.h"
+#include "plan/model.h"
+#include "space/space.h"
 
 namespace covey::detail {
 
-/// One field of every agent of a species. While all have the same value, only that is stored.
-class Column {
+/// The numbers that are the same for all agents.
+class Globals {
  public:
-  explicit Column(double value = 0) { single_.fill(value); }
+  /// At step 0, with no parameter set.
+  explicit Globals(std::size_t count);
 
-  bool is_stored() const { return stored_; }
-  double operator[](std::size_t slot) const { return stored_ ? values_[slot] : single_[0]; }
-  Operand from(std::size_t slot) {
-    return stored_ ? Operand{values_.data() + slot, chunk} : Operand{single_.data(), 0};
+  double operator[](GlobalId id) const { return values_[id.number()]; }
+  std::span<const double> all() const { return values_; }
+  Vec vector(GlobalId first) const { return {(*this)[first], (*this)[first + 1], (*this)[first + 2]}; }
+
+  void set(GlobalId id, double value) {
+    set_derived(id, value);
+    version_.touch();
   }
-  /// The values of `count` agents, to change them.
-  Buffer<double>& stored(std::size_t count);
-  /// Goes back to a single value if all are the same.
-  void compact();
+  void set(GlobalId first, Vec value) {
+    for (int axis = 0; axis < 3; ++axis) set(first + axis, value[axis]);
+  }
+  /// For a global reduction's result or a draw's attempt, which are no change of the world.
+  void set_derived(GlobalId id, double value) { values_[id.number()] = value; }
+  std::uint64_t version() const { return version_.now(); }
 
  private:
-  Buffer<double> values_;
-  std::array<double, chunk> single_{};
-  bool stored_ = false;
+  std::vector<double> values_;
+  Version version_;
 };
 
-/// The agents of one species. Their order is the index's business, and no result depends on it.
-struct Population {
-  /// None yet. A variable that holds agents reads as nobody where the species lacks it, and any other as zero.
-  static Population empty(const Model& model);
-  /// Agents that lack every value.
-  static Population newborn(const Model& model, int species, std::size_t count);
+/// What follows from the parameters.
+struct Settings {
+  /// Absent until the settings are first applied.
+  std::shared_ptr<const Space> space;
+  double dt = 1;
+  std::int64_t steps = 0, max_agents = 0;
+  /// For each `[[at]]` entry: its first moment, and its interval or 0.
+  std::vector<std::pair<double, double>> moments;
+};
 
-  std::size_t count = 0;
-  std::vector<Column> columns;
-  int dimensions = 2;
-  /// Changes whenever an agent's slot or position may have.
-  std::uint64_t version = 1;
+/// What `Simulation::geometry` refers to. Unlike the space, it stays at one address when the world's shape changes.
+struct ShownGeometry {
+  ShownGeometry() = default;
+  ShownGeometry(const ShownGeometry& other) : geometry(std::make_unique<Geometry>(*other.geometry)) {}
+  ShownGeometry& operator=(const ShownGeometry&) = delete;
+  ~ShownGeometry() = default;
 
-  double* values(int column) { return columns[column].stored(count).data(); }
-  Id id(std::size_t slot) const { return static_cast<Id>(columns[column::id][slot]); }
-  Vec vector(int column, std::size_t slot) const {
-    return {columns[column][slot], columns[column + 1][slot], dimensions == 3 ? columns[column + 2][slot] : 0};
-  }
-  void set(int column, std::size_t slot, double value);
-  void set(int column, std::size_t slot, Vec value);
-  /// Starts `state_time` again unless the agent is in that state already.
-  void set_state(std::size_t slot, double state);
-  Points points();
-
-  void append(Population&& others);
-  /// `slots` is in any order and may have repeats.
-  void remove(std::vector<std::uint32_t>& slots);
+  std::unique_ptr<Geometry> geometry = std::make_unique<Geometry>();
 };
 
 struct Message {
   static constexpr int to_all = -1, to_one = -2;
 
-  int event = 0;
+  EventId event;
   /// A species, or one of the above.
   int audience = to_all;
   /// The hearer; or, for a species or all, the first id that did not exist at the sending.
@@ -75,8 +71,11 @@ struct Message {
   Vec from, value;
 };
 
-/// All that changes in a run.
+/// All that changes in a run. A copy is an independent world.
 struct World {
+  /// With no agents, and no settings yet.
+  explicit World(const Model& model);
+
   std::uint64_t seed = 0;
   std::int64_t step = 0, agent_steps = 0;
   Id next_id = 0;
@@ -85,13 +84,25 @@ struct World {
   Clock clock;
   /// The time before the last step.
   double last_time = 0;
-  std::vector<double> globals;
+  Globals globals;
+  Settings settings;
+  ShownGeometry shown;
   std::vector<Population> species;
   /// To be heard in the next step.
   std::vector<Message> mail;
+  /// The agents that neither move nor turn in the step under way, ascending.
+  std::vector<Id> held;
 
-  std::size_t count() const;
+  const Space& space() const { return *settings.space; }
   double time() const { return globals[global::time]; }
+  std::size_t count() const;
+  void hold(std::span<const Id> ids);
+  /// Grows with every change that a formula could see.
+  std::uint64_t version() const;
 };
+
+/// Throws `BrokenInvariant` unless every agent is whole: a unique id, a place inside the world, a heading of length 1,
+/// and in each column a value of that column's kind.
+void verify(const Schema& schema, const World& world);
 
 }  // namespace covey::detail

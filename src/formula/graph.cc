@@ -101,8 +101,16 @@ Ref Graph::add(Op op, std::vector<Ref> args, std::uint64_t tag) {
   return intern({op, tag, std::move(args), kind});
 }
 
-Ref Graph::declare(Op op, std::uint64_t tag, ValueKind kind, std::vector<Ref> args, std::uint32_t length) {
-  return intern({op, tag, std::move(args), kind, length});
+Ref Graph::declare(Op op, std::uint64_t tag, ValueKind kind, std::vector<Ref> args) {
+  return intern({op, tag, std::move(args), kind});
+}
+
+std::vector<Ref> Graph::call(std::uint64_t tag, std::vector<Ref> args, std::span<const ValueKind> results) {
+  const Ref call =
+      intern({Op::call, tag, std::move(args), ValueKind::real, static_cast<std::uint32_t>(results.size())});
+  std::vector<Ref> refs;
+  for (const ValueKind kind : results) refs.push_back(intern({Op::result, refs.size(), {call}, kind}));
+  return refs;
 }
 
 std::vector<Ref> Graph::reachable(std::span<const Ref> roots) const {

@@ -39,8 +39,10 @@ class Graph {
   Ref constant(double value);
   /// Of an operation whose kind follows from its arguments.
   Ref add(Op op, std::vector<Ref> args, std::uint64_t tag = 0);
-  /// Of an operation whose kind is declared: a leaf, a call, a result or an aggregate.
-  Ref declare(Op op, std::uint64_t tag, ValueKind kind, std::vector<Ref> args = {}, std::uint32_t length = 1);
+  /// A leaf or an aggregate, whose kind is declared.
+  Ref declare(Op op, std::uint64_t tag, ValueKind kind, std::vector<Ref> args = {});
+  /// A call, and a result of each of these kinds. Gives the results.
+  std::vector<Ref> call(std::uint64_t tag, std::vector<Ref> args, std::span<const ValueKind> results);
 
   const Term& operator[](Ref ref) const { return *terms_[ref]; }
   std::size_t size() const { return terms_.size(); }

@@ -39,22 +39,22 @@ void Machine::read_globals(std::span<const double> globals) {
   }
 }
 
-void Machine::run(std::size_t count, Host* host) {
+void Machine::run(std::size_t count, Services& services) {
   for (const Instruction& instruction : program_.body) {
     if (instruction.op == Op::call) {
-      serve(program_.calls[instruction.tag], count, *host);
+      serve(program_.calls[instruction.tag], count, services);
     } else {
       kernels_.run(instruction, registers_.data(), count, seed_);
     }
   }
 }
 
-void Machine::serve(const Program::Call& call, std::size_t count, Host& host) {
+void Machine::serve(const Program::Call& call, std::size_t count, Services& services) {
   args_.clear();
   results_.clear();
   for (const auto arg : call.args) args_.push_back(registers_[arg]);
   for (const auto result : call.results) results_.push_back(registers_[result].data);
-  host.serve(call.request, args_, results_, count);
+  services.serve(call.tag, args_, results_, count);
 }
 
 }  // namespace covey::detail

@@ -8,14 +8,14 @@
 namespace covey::detail {
 
 /// Answers a program's calls.
-class Host {
+class Services {
  public:
-  virtual void serve(Request request, std::span<const Operand> args, std::span<double* const> results,
+  virtual void serve(std::uint64_t tag, std::span<const Operand> args, std::span<double* const> results,
                      std::size_t count) = 0;
 
  protected:
-  Host() = default;
-  ~Host() = default;
+  Services() = default;
+  ~Services() = default;
 };
 
 /// One thread's registers for one program.
@@ -27,12 +27,11 @@ class Machine {
   void bind(const Program::Input& input, Operand values) { registers_[input.to] = values; }
   /// Recomputes what is the same for all agents, if a global that it rests on has changed.
   void read_globals(std::span<const double> globals);
-  /// `host` may be absent if the program makes no calls.
-  void run(std::size_t count, Host* host);
+  void run(std::size_t count, Services& services);
   Operand output(std::size_t index) const { return registers_[program_.outputs[index]]; }
 
  private:
-  void serve(const Program::Call& call, std::size_t count, Host& host);
+  void serve(const Program::Call& call, std::size_t count, Services& services);
 
   const Program& program_;
   const Kernels& kernels_;

@@ -109,9 +109,9 @@ class Builder {
   }
 
   void emit_call(const Term& term, const Entry& entry) {
-    Program::Call call{Request::from(term.tag)};
+    Program::Call call{term.tag};
     for (const Ref arg : entry.args) call.args.push_back(entries_[arg].held_in);
-    std::vector<bool> wanted(call.request.results);
+    std::vector<bool> wanted(term.length);
     while (call.results.size() < wanted.size()) call.results.push_back(take_column());
     for (const Ref result : entry.results) {
       entries_[result].held_in = call.results[graph_[result].tag];
@@ -158,6 +158,10 @@ class Builder {
 };
 
 }  // namespace
+
+bool Program::reads_global(std::size_t slot) const {
+  return std::ranges::any_of(globals, [&](const auto& read) { return read.second == slot; });
+}
 
 Program build_program(const Graph& graph, std::span<const Ref> outputs, const ProgramOptions& options) {
   return Builder(graph, options).build(outputs);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -9,19 +10,6 @@
 #include "formula/kernels.h"
 
 namespace covey::detail {
-
-/// What an `Op::call` asks of the engine. It travels in the term's tag.
-struct Request {
-  std::uint8_t kind = 0;
-  std::uint32_t results = 1;
-  std::uint32_t index = 0;
-
-  std::uint64_t tag() const { return std::uint64_t{kind} << 56U | std::uint64_t{results} << 32U | index; }
-  static Request from(std::uint64_t tag) {
-    return {static_cast<std::uint8_t>(tag >> 56U), static_cast<std::uint32_t>(tag >> 32U & 0xFFFFFFU),
-            static_cast<std::uint32_t>(tag)};
-  }
-};
 
 /// Terms in an order to compute them, with registers. Those that are the same for all agents are computed apart.
 struct Program {
@@ -32,7 +20,8 @@ struct Program {
     std::uint64_t tag = 0;
   };
   struct Call {
-    Request request;
+    /// The term's, which says what is asked.
+    std::uint64_t tag = 0;
     std::vector<std::uint32_t> args, results;
   };
   enum class Register : std::uint8_t { uniform, input, column };
@@ -46,6 +35,8 @@ struct Program {
   std::vector<Instruction> prologue, body;
   std::vector<Call> calls;
   std::vector<std::uint32_t> outputs;
+
+  bool reads_global(std::size_t slot) const;
 };
 
 struct ProgramOptions {
@@ -56,6 +47,22 @@ struct ProgramOptions {
   /// The caller overwrites its inputs from the outputs, so no output may be an input.
   bool separate_outputs = false;
 };
+
+/// What the formula layer cannot name by itself.
+struct ProgramNames {
+  std::function<std::string(std::size_t input)> input;
+  std::function<std::string(std::size_t slot)> global;
+  std::function<std::string(std::uint64_t tag)> call;
+};
+
+struct ProgramListing {
+  /// One for each instruction, the prologue's first.
+  std::vector<std::string> lines;
+  /// The register, input or constant that holds each output.
+  std::vector<std::string> outputs;
+};
+
+ProgramListing listing_of(const Program& program, const ProgramNames& names);
 
 Program build_program(const Graph& graph, std::span<const Ref> outputs, const ProgramOptions& options = {});
 

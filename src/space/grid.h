@@ -15,7 +15,7 @@
 namespace covey::detail {
 
 /// Consecutive slots that may hold neighbours.
-struct Run {
+struct SlotRange {
   std::uint32_t begin = 0, end = 0;
   /// The nearest image of some of these points may lie across a wrapped edge.
   bool across = false;
@@ -43,7 +43,7 @@ class Grid {
   void arrange(const Points& points, const double* ids, double reach, Simd simd, Workers& workers, Scratch& scratch);
 
   /// Replaces `runs` with ones, in order of slot, that hold every point with an image in the box.
-  void find_runs(const Box& box, Vec period, std::vector<Run>& runs) const;
+  void find_runs(const Box& box, Vec period, std::vector<SlotRange>& runs) const;
 
   /// The runs of `find_runs` as a block of cells, which a kernel can walk inline. Only for a box that `is_plain`.
   struct Block {
@@ -51,7 +51,7 @@ class Grid {
     std::size_t cells = 0, row_stride = 0, layer_stride = 0;
     int rows = 0, layers = 1;
 
-    Run run(int layer, int row) const {
+    SlotRange run(int layer, int row) const {
       const std::uint32_t* const start = first + layer * layer_stride + row * row_stride;
       return {start[0], start[cells]};
     }
@@ -110,9 +110,9 @@ class Grid {
   double coordinate(int axis, double at) const;
   Spans spans(int axis, const Box& box, Vec period) const;
   std::size_t first_row_from(double z, double y) const;
-  Run run_in_row(std::size_t row, const Span& along, bool across) const;
+  SlotRange run_in_row(std::size_t row, const Span& along, bool across) const;
 
-  void find_sparse_runs(const Spans& xs, const Spans& ys, const Span& zs, std::vector<Run>& runs) const;
+  void find_sparse_runs(const Spans& xs, const Spans& ys, const Span& zs, std::vector<SlotRange>& runs) const;
 
   /// Counts the points into cells that span the extent, and says whether those are fine enough.
   bool try_cells(const Points& points, Vec extent, double reach, Simd simd, Workers& workers, Scratch& scratch);

@@ -53,7 +53,7 @@ std::size_t Grid::first_row_from(double z, double y) const {
   return first_not(rows_.data(), rows_.size() - 1, before) - rows_.data();
 }
 
-Run Grid::run_in_row(std::size_t row, const Span& along, bool across) const {
+SlotRange Grid::run_in_row(std::size_t row, const Span& along, bool across) const {
   const double* const last = x_.data() + rows_[row + 1].begin;
   const double* const begin = first_not(&x_[rows_[row].begin], rows_[row + 1].begin - rows_[row].begin,
                                         [&](double x) { return x < along.first; });
@@ -63,7 +63,7 @@ Run Grid::run_in_row(std::size_t row, const Span& along, bool across) const {
           across || along.across};
 }
 
-void Grid::find_sparse_runs(const Spans& xs, const Spans& ys, const Span& zs, std::vector<Run>& runs) const {
+void Grid::find_sparse_runs(const Spans& xs, const Spans& ys, const Span& zs, std::vector<SlotRange>& runs) const {
   const std::size_t end = rows_.size() - 1;
   for (std::size_t layer = zs.first > 0 ? first_row_from(zs.first, -infinity) : 0;
        layer < end && rows_[layer].z <= zs.last;) {
@@ -78,7 +78,7 @@ void Grid::find_sparse_runs(const Spans& xs, const Spans& ys, const Span& zs, st
   }
 }
 
-void Grid::find_runs(const Box& box, Vec period, std::vector<Run>& runs) const {
+void Grid::find_runs(const Box& box, Vec period, std::vector<SlotRange>& runs) const {
   runs.clear();
   const Spans xs = spans(0, box, period);
   const Spans ys = spans(1, box, period);

@@ -64,7 +64,7 @@ TEST_P(EachLayout, TheGridOffersEveryNeighbourOnceAndFewOthers) {
 
   std::size_t offered = 0;
   std::size_t neighbours = 0;
-  std::vector<detail::Run> runs;
+  std::vector<detail::SlotRange> runs;
   for (std::size_t searcher = 0; searcher < 50; ++searcher) {
     const auto is_near = [&](Vec point) { return squared(points[searcher], point) <= radius * radius; };
     grid.find_runs(Box{points[searcher], points[searcher]}.grown(radius), period, runs);

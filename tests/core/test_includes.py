@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 
-CORE = ["base", "formula", "space", "scenario", "model", "measure", "engine", "api"]
+CORE = ["base", "formula", "space", "measure", "plan", "engine", "scenario", "compiler", "api"]
 IO = ["host", "io", "sweep"]
 VIEW = ["plot", "render", "server"]
 # A folder of src/ or apps/ may include itself and those before it.
@@ -19,7 +19,7 @@ PUBLIC_HEADERS = {
     "geometry.h": "base",
     "value.h": "base",
     "neighbour_index.h": "space",
-    "scenario.h": "scenario",
+    "scenario.h": "plan",
     "measure.h": "measure",
     "frame_measures.h": "measure",
     "event.h": "engine",
@@ -32,9 +32,6 @@ NEEDS_A_SYSTEM = re.compile(
     r"filesystem|fstream|iostream|cstdio|chrono|ctime|csignal|execution|thread|stop_token|future"
     r"|mutex|shared_mutex|condition_variable|semaphore|latch|barrier"
 )
-
-# The engine still takes its locks and its clock from the standard library.
-ALLOWED = {("engine", "mutex"), ("engine", "chrono")}
 
 
 def layer_of(path):
@@ -58,7 +55,7 @@ def fault_of(path, header, quoted):
     if other is not None:
         return f"{own} lies below {other}" if FOLDERS.index(own) < FOLDERS.index(other) else None
     portable = CORE_LIBRARIES.fullmatch(header) if "." in header else not NEEDS_A_SYSTEM.fullmatch(header)
-    if own in CORE and not portable and (own, header) not in ALLOWED:
+    if own in CORE and not portable:
         return "the core reaches the system only through base/host.h"
     return None
 
@@ -89,12 +86,14 @@ def test_no_include_runs_the_wrong_way():
         ("src/measure/a.cc", '"engine/world.h"', "measure lies below engine"),
         ("src/measure/a.cc", "<engine/world.h>", "measure lies below engine"),
         ("src/measure/a.cc", '"covey/simulation.h"', "measure lies below engine"),
+        ("src/engine/a.cc", '"scenario/spec.h"', "engine lies below scenario"),
+        ("src/engine/a.cc", '"compiler/ir.h"', "engine lies below compiler"),
         ("src/api/a.cc", '"host/read_file.h"', "api lies below host"),
         ("src/api/a.cc", '"covey/recording.h"', "api lies below io"),
         ("src/sweep/a.h", '"render/look.h"', "sweep lies below render"),
         ("apps/server/a.cc", '"cli/flags.h"', "server lies below cli"),
         ("src/base/a.cc", '"base/../io/quote.h"', "by its folder"),
-        ("src/model/a.cc", "<filesystem>", "only through base/host.h"),
+        ("src/compiler/a.cc", "<filesystem>", "only through base/host.h"),
         ("src/space/a.h", "<mutex>", "only through base/host.h"),
         ("src/base/a.cc", "<tbb/task_arena.h>", "only through base/host.h"),
         ("src/base/a.cc", "<sys/mman.h>", "only through base/host.h"),

@@ -1,7 +1,7 @@
 #include <sstream>
 
+#include "compiler/functions.h"
 #include "host/read_file.h"
-#include "model/functions.h"
 #include "trial.h"
 
 // The reference pages leave nothing out.

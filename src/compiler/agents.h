@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compiler/context.h"
+
+// Lowers agents as values, and their fields. `at` is what a refusal points to.
+namespace covey::detail {
+
+/// A column of the agent in scope, with the changes that its rules have made so far.
+Scalar own_column(Context& context, const Scope& scope, ColumnId column, const Expr& at = {});
+Vector own_vector(Context& context, const Scope& scope, ColumnId first, const Expr& at = {});
+/// Formulas that are lowered from now on see this value.
+void change(Context& context, AgentValues& agent, ColumnId first, const Typed& value);
+
+Typed self_of(Context& context, const Scope& scope);
+Typed no_agent(Context& context);
+Typed agent_with_id(Context& context, Scalar id);
+Typed agent_with_handle(Context& context, Scalar handle, const SpeciesSet& may_be);
+
+/// `name` is a built-in field, or a variable of some species.
+Typed field_of(Context& context, const Typed& agent, const std::string& name, const Scope& scope, const Expr& at);
+/// Of a newborn's variable: the value that it was given, or else its formula's.
+Typed first_value(Context& context, const std::string& name, AgentValues& newborn);
+
+/// A mask. `state` may be a group.
+Scalar is_in_state(Context& context, const Typed& agent, const std::string& state, const Scope& scope,
+                   const Expr& at = {});
+/// The number of the state that a formula such as `a if id < 5 else b` chooses.
+Scalar state_choice(Context& context, int species, const FormulaPtr& formula, const Scope& scope);
+
+/// To the nearest image, where the edges wrap.
+Vector shortest_offset(Context& context, const Vector& from, const Vector& to);
+/// The direction to the neighbour. Of two on one spot, it is along x, and opposite for the two.
+Vector toward_other(Context& context, const Scope& scope, const Expr& at);
+
+}  // namespace covey::detail

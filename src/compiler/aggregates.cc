@@ -1,0 +1,127 @@
+#include "compiler/aggregates.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "compiler/expressions.h"
+
+namespace covey::detail {
+namespace {
+
+/// What a neighbour that does not pass gives, so that it changes nothing.
+double neutral_of(Combine how) {
+  if (how == Combine::lowest) return range::endless;
+  return how == Combine::highest || how == Combine::best ? -range::endless : 0;
+}
+
+/// `domain` is that of the job which computes `argument`.
+Typed reduction_of(Context& context, GlobalReduction::Kind kind, int species, const std::optional<Typed>& argument,
+                   Domain domain) {
+  std::vector<Ref> terms;
+  for (int axis = 0; argument && axis < argument->width(); ++axis) terms.push_back(argument->parts[axis].ref);
+  const auto [entry, added] = context.reductions.try_emplace({kind, species, terms});
+  if (!added) return entry->second;
+
+  Model& model = context.ir.model;
+  GlobalReduction reduction{kind, species, {}, GlobalId(model.global_count())};
+  if (argument) {
+    const JobId job = context.build.new_job(fmt::format("argument of reduction{}", model.reductions.size()), domain);
+    reduction.argument = {job, context.build.output(job, *argument)};
+  }
+  model.reductions.add(reduction);
+  const auto part = [&](int axis) { return context.build.global(reduction.result + axis, ValueKind::real); };
+  const bool is_vector = kind == GlobalReduction::Kind::centroid || (argument && argument->type == Type::vector);
+  return entry->second = is_vector ? typed(each_axis(context.dimensions, part)) : typed(part(0));
+}
+
+}  // namespace
+
+Neighbour any_neighbour(Context& context, const std::vector<int>& species) {
+  IrBuilder& build = context.build;
+  Typed agent{Type::agent,
+              {{build.column(Op::other, column::id)}, 1},
+              build.leaf(Op::other_handle, 0, ValueKind::index),
+              {},
+              Typed::Who::other};
+  for (const int each : species) agent.may_be.set(each);
+  return {agent, each_axis(context.dimensions, [&](int axis) { return build.leaf(Op::offset, axis, ValueKind::real); }),
+          build.leaf(Op::squared_distance, 0, ValueKind::real), ++context.last_serial};
+}
+
+const Sense& lower_sense(Context& context, int species, const SenseSpec& written) {
+  if (const auto found = context.senses.find(&written); found != context.senses.end()) return found->second;
+  IrBuilder& build = context.build;
+  AgentValues start_of_turn{species};
+  Scope scope{.agent = &start_of_turn};
+  const auto setting = [&](const FormulaPtr& formula, double otherwise) {
+    if (!formula) return build.number(otherwise);
+    const Expansion::Level level(context.expansion, *formula, written.name);
+    return build.require(lower_number(context, formula, scope), range::not_negative, formula);
+  };
+  Sense sense{written.name.text,
+              written.of,
+              written.self,
+              setting(written.radius, range::endless),
+              setting(written.view_degrees, 360),
+              build.number(1)};
+  if (written.nearest) sense.nearest = apply(Op::floor, setting(written.nearest, 0) + 0.5);
+  sense.neighbour = any_neighbour(context, written.of);
+  const Vector& offset = sense.neighbour.offset;
+
+  if (written.view_degrees) {
+    // The margin keeps a neighbour that is exactly on the cone's side, such as abeam at 180 degrees, in view.
+    const Scalar least_cosine = apply(Op::cos, least(sense.view_degrees, 360) * (std::numbers::pi / 360)) - 1e-14;
+    sense.passes =
+        dot(build.columns(Op::own, column::heading), offset) >= least_cosine * root(sense.neighbour.squared_distance);
+  }
+  if (std::ranges::any_of(context.spec.obstacles, &ObstacleSpec::opaque)) {
+    const Vector from = build.columns(Op::own, column::position);
+    sense.passes = sense.passes & build.call({Service::in_sight}, {ValueKind::mask},
+                                             {from[0], from[1], from[2], offset[0], offset[1], offset[2]})[0];
+  }
+  if (written.where) {
+    const Expansion::Level level(context.expansion, *written.where, written.name);
+    scope.other = &sense.neighbour;
+    sense.passes = both(sense.passes, lower_condition(context, written.where, scope));
+  }
+  return context.senses[&written] = std::move(sense);
+}
+
+Scalar aggregate(Context& context, const Sense& over, Combine how, Scalar term) {
+  Ir& ir = context.ir;
+  IrBuilder& build = context.build;
+  // The k nearest are chosen among those that pass, so they need a filter. Otherwise the term carries the test.
+  const Scalar filter = over.nearest ? over.passes : build.number(1);
+  if (!over.nearest) term = select(over.passes, term, neutral_of(how));
+  const Aggregate kind{over.of, over.self, over.nearest.has_value(), how};
+  const AggregateId id = how == Combine::list ? ir.aggregates.add(kind) : ir.aggregates.find_or_add(kind);
+  if (how == Combine::list) ir.aggregates[id].list = ListId(ir.list_count++);
+  const Ref ref =
+      ir.graph.declare(Op::aggregate, id.number(), how == Combine::best ? ValueKind::index : ValueKind::real,
+                       {term.ref, over.radius.ref, over.nearest.value_or(build.number(0)).ref, filter.ref});
+  ir.senses[ref].insert(over.name);
+  return build.term(ref);
+}
+
+ListId list_neighbours(Context& context, JobId job, const Sense& over, Scalar guard, const FormulaPtr& where) {
+  Sense narrowed = over;
+  narrowed.radius = select(guard, over.radius, Aggregate::no_search);
+  const Scalar count = aggregate(context, narrowed, Combine::list, context.build.number(1));
+  // As an output, it is computed though no formula reads it.
+  context.build.output(job, count);
+  if (where) context.build.check(job, typed(count), range::number, where);
+  return context.ir.aggregates[AggregateId(context.ir.graph[count.ref].tag)].list;
+}
+
+Typed global_reduction(Context& context, GlobalReduction::Kind kind, int species,
+                       const std::optional<Typed>& of_member) {
+  return reduction_of(context, kind, species, of_member, Domain::of(species));
+}
+
+Typed group_reduction(Context& context, GlobalReduction::Kind kind, int species, Scalar link_distance) {
+  return reduction_of(context, kind, species, typed(link_distance), Domain::world());
+}
+
+}  // namespace covey::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compiler/context.h"
+
+// Lowers senses, and reductions over a sense or a species.
+namespace covey::detail {
+
+/// Each agent of these species in turn, as `other`.
+Neighbour any_neighbour(Context& context, const std::vector<int>& species);
+const Sense& lower_sense(Context& context, int species, const SenseSpec& written);
+
+/// Combines a term over the neighbours in a sense.
+Scalar aggregate(Context& context, const Sense& over, Combine how, Scalar term);
+/// Has a job list the neighbours of the agents for which `guard` holds. `where` is checked, if it is given.
+ListId list_neighbours(Context& context, JobId job, const Sense& over, Scalar guard, const FormulaPtr& where);
+
+/// A reduction of a value that each member has, or of none.
+Typed global_reduction(Context& context, GlobalReduction::Kind kind, int species,
+                       const std::optional<Typed>& of_member = {});
+/// `groups` or `largest_group`.
+Typed group_reduction(Context& context, GlobalReduction::Kind kind, int species, Scalar link_distance);
+
+}  // namespace covey::detail

@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "compiler/agents.h"
+#include "compiler/behaviours.h"
+#include "compiler/expressions.h"
+
+// The keys that give an agent values.
+namespace covey::detail {
+namespace {
+
+/// Lowers and checks the values of one group of keys.
+struct Assignments {
+  Context& context;
+  JobId job;
+  const Scope& scope;
+  Scalar guard;
+  ColumnValues values;
+
+  Typed checked(const Typed& value, const Range& range, const FormulaPtr& formula) const {
+    return context.build.check(job, value, range, formula, guard);
+  }
+  Vector vector(const FormulaPtr& formula) const {
+    return checked(typed(lower_vector(context, formula, scope)), range::direction, formula).parts;
+  }
+
+  void set(ColumnId first, const Typed& value) {
+    for (int axis = 0; axis < value.width(); ++axis) values[first + axis] = value.parts[axis];
+  }
+  /// A speed or a size.
+  void set_amount(ColumnId column, const FormulaPtr& formula) {
+    set(column, checked(typed(lower_number(context, formula, scope)), range::finite_not_negative, formula));
+  }
+  void set_variable(std::span<const int> species, const Definition& definition) {
+    const auto& [name, formula] = definition;
+    const Schema::Variable& variable = variable_to_set(context.symbols, species, name);
+    const Typed value = as_stored(context, lower(context, formula, scope), variable.type, formula->expr,
+                                  "the variable '" + name.text + "'");
+    set(variable.column, checked(value, range::number, formula));
+  }
+};
+
+}  // namespace
+
+const Schema::Variable& variable_to_set(const Symbols& symbols, std::span<const int> species, const Name& name) {
+  std::vector<std::string> known;
+  for (const int each : species) {
+    if (symbols.has_variable(each, name.text)) return *symbols.variable(name.text);
+    for (const Definition& variable : symbols.spec.species[each].start.vars) known.push_back(variable.name.text);
+  }
+  const std::string hint = std::ranges::count(built_in_fields(), name.text, &FieldInfo::name) > 0
+                               ? " An agent's own fields change only as it moves: use a variable in 'move'."
+                               : did_you_mean(name.text, known);
+  refuse(name.span, fmt::format("'{}' has no variable '{}'.{}", symbols.spec.species[species[0]].name.text, name.text,
+                                hint.empty() ? " Give it a first value in 'vars'." : hint));
+}
+
+ColumnValues lower_set(Context& context, JobId job, std::span<const int> species, const std::vector<Definition>& set,
+                       const Scope& scope, Scalar guard) {
+  Assignments assignments{context, job, scope, guard};
+  for (const Definition& each : set) assignments.set_variable(species, each);
+  return assignments.values;
+}
+
+ColumnValues lower_agent_keys(Context& context, JobId job, int species, const AgentSpec& keys, const Scope& scope,
+                              Scalar guard, const Vector& kept_heading) {
+  Assignments assignments{context, job, scope, guard};
+  for (const Definition& each : keys.vars) assignments.set_variable({&species, 1}, each);
+  if (keys.position) assignments.set(column::position, typed(assignments.vector(keys.position)));
+  if (keys.heading || keys.velocity) {
+    const Vector way = assignments.vector(keys.heading ? keys.heading : keys.velocity);
+    assignments.set(column::heading, typed(unit_or(way, kept_heading)));
+    if (keys.velocity) assignments.set(column::speed, typed(length(way)));
+  }
+  if (keys.speed) assignments.set_amount(column::speed, keys.speed);
+  if (keys.size) assignments.set_amount(column::size, keys.size);
+  if (keys.state) {
+    const Typed state = typed(state_choice(context, species, keys.state, scope));
+    assignments.set(column::state, assignments.checked(state, range::number, keys.state));
+  }
+  return assignments.values;
+}
+
+}  // namespace covey::detail

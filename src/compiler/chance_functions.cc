@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "base/text.h"
+#include "compiler/call.h"
+#include "compiler/names.h"
+
+// Released scenarios depend on which draws each function makes, and on what it does with them.
+namespace covey::detail {
+namespace {
+
+Site site_of(const Call& call) { return site_within(call.scope.site, call.expr.text, call.expr.ordinal); }
+
+/// The call's `part`th number, uniform in [0, 1).
+Scalar draw(const Call& call, int part) {
+  IrBuilder& build = call.context.build;
+  const Scope& scope = call.scope;
+  const Scalar id = scope.agent != nullptr ? build.column(Op::own, column::id) : build.number(nobody);
+  const Scalar other = scope.other != nullptr ? scope.other->agent.scalar()
+                       : scope.may_draw_again ? build.global(global::attempt, ValueKind::index)
+                                              : build.number(nobody);
+  call.context.ir.remarks.draws_each_step |= scope.agent != nullptr && !scope.agent->newborn;
+  const Scalar step = scope.before_agents ? build.number(0) : build.global(global::step, ValueKind::index);
+  return build.draw(site_of(call) + part, id, other, step);
+}
+
+Scalar any_angle(const Call& call, int part) { return draw(call, part) * (2 * std::numbers::pi); }
+
+/// By the method of Box and Muller.
+Scalar standard_normal(const Call& call) {
+  return root(apply(Op::log, 1 - draw(call, 0)) * -2) * apply(Op::cos, any_angle(call, 1));
+}
+
+Vector any_direction(const Call& call) {
+  const Vector level = direction(any_angle(call, 0));
+  if (call.dimensions() == 2) return level;
+  const Scalar z = draw(call, 1) * 2 - 1;
+  const Scalar across = root(1 - z * z);
+  return {{level[0] * across, level[1] * across, z}, 3};
+}
+
+Vector in_ball(const Call& call, Scalar radius) {
+  const Scalar share = draw(call, 2);
+  return any_direction(call) * (radius * (call.dimensions() == 2 ? root(share) : apply(Op::power, share, 1.0 / 3)));
+}
+
+Typed integer(const Call& call) {
+  const Scalar low = apply(Op::ceil, call.number(0));
+  const Scalar high = apply(Op::floor, call.number(1));
+  if (call.context.build.is_known_below(high, low))
+    call.context.warn(call.expr,
+                      "there is no whole number from the first of these up to the second. Write integer(low, high).");
+  return typed(low + apply(Op::floor, draw(call, 0) * greatest(high - low + 1, 0)));
+}
+
+Typed chance(const Call& call) {
+  const Scalar probability = call.number(0);
+  warn_unless_probability(call.context, probability, call.written(0));
+  return truth(draw(call, 0) < probability);
+}
+
+Typed jitter(const Call& call) {
+  const Vector v = call.vector(0);
+  const Scalar angle = standard_normal(call) * call.number(1);
+  if (call.dimensions() == 2) return typed(rotated(v, angle));
+  const Vector side = sideways(unit(v));
+  const Vector about = direction(any_angle(call, 2));
+  const Vector turn = direction(angle);
+  return typed(v * turn[0] + (side * (about[0] * length(v)) + cross(v, side) * about[1]) * turn[1]);
+}
+
+Typed anywhere(const Call& call) {
+  Context& context = call.context;
+  const Vector size = world_size(context);
+  const Shape shape = context.spec.shape;
+  const double from = Geometry{.shape = shape}.bounded() ? 0 : 0.5;
+  const Vector point =
+      shape == Shape::circle || shape == Shape::sphere
+          ? world_center(context) + in_ball(call, size[0] / 2)
+          : each_axis(call.dimensions(), [&](int axis) { return (draw(call, axis) - from) * size[axis]; });
+  if (context.spec.obstacles.empty() || call.scope.before_obstacles) return typed(point);
+  const auto free = context.build.call({Service::free_point}, std::vector(3, ValueKind::real),
+                                       {point[0], point[1], point[2], draw(call, 3)});
+  return typed(each_axis(call.dimensions(), [&](int axis) { return free[axis]; }));
+}
+
+}  // namespace
+
+void warn_unless_probability(Context& context, Scalar value, const Expr& at) {
+  const double chance = context.build.known(value).value_or(0);
+  if (!(chance < 0 || chance > 1)) return;
+  context.warn(
+      at,
+      fmt::format("a chance is from 0 to 1, and this is {}, so it {}.{}", number_text(chance),
+                  chance < 0 ? "never comes up" : "always comes up",
+                  chance > 1 && chance <= 100 ? fmt::format(" For {0:g}%, write {1:g}.", chance, chance / 100) : ""));
+}
+
+std::span<const Function> chance_functions() {
+  static constexpr auto functions = std::to_array<Function>({
+      {"uniform(low, high)", Gives::number,
+       [](const Call& call) {
+         const Scalar low = call.number(0);
+         return typed(low + (call.number(1) - low) * draw(call, 0));
+       }},
+      {"normal(mean, sd)", Gives::number,
+       [](const Call& call) { return typed(call.number(0) + call.number(1) * standard_normal(call)); }},
+      {"integer(low, high)", Gives::number, integer},
+      {"chance(p)", Gives::truth, chance},
+      {"random_direction()", Gives::vector, [](const Call& call) { return typed(any_direction(call)); }},
+      {"jitter(v, sd)", Gives::vector, jitter},
+      {"anywhere()", Gives::vector, anywhere},
+      {"around(point, radius)", Gives::vector,
+       [](const Call& call) { return typed(call.vector(0) + in_ball(call, call.number(1))); }},
+  });
+  return functions;
+}
+
+}  // namespace covey::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tuple>
+
+#include "compiler/scope.h"
+
+namespace covey::detail {
+
+/// The working state of `lower`, which lasts only as long as that pass.
+struct Context {
+  Context(const Symbols& bound, Ir& made);
+
+  const Symbols& symbols;
+  const Spec& spec;
+  const int dimensions;
+  Ir& ir;
+  IrBuilder build;
+  Expansion expansion;
+  NeedsAnalysis needs;
+
+  /// What has been lowered already. A definition is keyed by all of its scope that it can see.
+  std::map<std::tuple<const Formula*, int, int, std::optional<EventId>, Ref, bool>, Typed> definitions;
+  std::map<const SenseSpec*, Sense> senses;
+  std::map<std::tuple<GlobalReduction::Kind, int, std::vector<Ref>>, Typed> reductions;
+  int last_serial = 0;
+
+  void warn(const Expr& at, const std::string& cause) const { ir.remarks.warnings.add(at, cause); }
+};
+
+}  // namespace covey::detail

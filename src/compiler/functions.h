@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "scenario/spec.h"
+
+// The functions that every scenario has.
+namespace covey::detail {
+
+struct Call;
+struct Typed;
+
+/// One that is written in C++.
+struct Function {
+  enum class Gives : std::uint8_t {
+    number,
+    truth,
+    vector,
+    agent,
+    number_or_3d_vector,
+    like_formula,  // a vector if its second argument is one, and otherwise a number
+  };
+
+  /// As in the manual: `lowest(s, e, otherwise?)`, `min(a, b, ...)`.
+  std::string_view signature;
+  Gives gives = Gives::number;
+  Typed (*lower)(const Call&) = nullptr;
+  /// Its second argument is a formula about each member of its first.
+  bool over_members = false;
+
+  std::optional<Type> fixed_type(int dimensions) const;
+};
+
+// A new function is one entry in one of these.
+std::span<const Function> number_functions();
+std::span<const Function> vector_functions();
+std::span<const Function> chance_functions();
+std::span<const Function> agent_functions();
+std::span<const Function> path_functions();
+std::span<const Function> group_functions();
+
+const Function* built_in_function(std::string_view name);
+/// Those of the steering rules too.
+std::vector<std::string> built_in_function_names();
+
+/// Those that are written as formulas, in steering.toml.
+const std::vector<FunctionSpec>& steering_functions();
+std::string_view steering_text();
+
+}  // namespace covey::detail

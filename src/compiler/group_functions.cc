@@ -1,0 +1,188 @@
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "compiler/aggregates.h"
+#include "compiler/call.h"
+
+// Functions over the neighbours in a sense, or over a whole species.
+namespace covey::detail {
+namespace {
+
+using Kind = GlobalReduction::Kind;
+
+/// What the first argument names: a sense, or else a species.
+struct Group {
+  const Sense* sense = nullptr;
+  int species = 0;
+};
+
+Group group_of(const Call& call, bool senses, bool species) {
+  Context& context = call.context;
+  const Expr& name = call.written(0);
+  const AgentValues* const agent = call.scope.agent;
+  const std::string_view wanted = !species ? "sense" : senses && agent != nullptr ? "sense or species" : "species";
+  if (name.kind != Expr::Kind::name) {
+    refuse(name, fmt::format("expected the name of a {} here.{}", wanted,
+                             call.size() == 1 ? "" : " It comes first, and the formula second."));
+  }
+  std::vector<std::string> known;
+  if (senses && agent != nullptr) {
+    for (const SenseSpec& sense : context.spec.species[agent->species].senses) {
+      known.push_back(sense.name.text);
+      if (sense.name.text != name.text) continue;
+      if (agent->newborn) refuse(name, "an agent senses nothing as it starts. Do this in a rule.");
+      context.ir.remarks.read_names.emplace(agent->species, name.text);
+      return {&lower_sense(context, agent->species, sense)};
+    }
+  }
+  if (const auto found = context.symbols.species_named(name.text)) {
+    if (!species) {
+      refuse(
+          name,
+          fmt::format("'{0}' is a species, where a sense is needed. Define one, as in sense.seen = {{ of = \"{0}\" }}.",
+                      name.text));
+    }
+    if (call.scope.before_agents) refuse(call.expr, "this is needed before there are agents. Use a parameter.");
+    return {nullptr, *found};
+  }
+  if (species) {
+    for (const SpeciesSpec& each : context.spec.species) known.push_back(each.name.text);
+  }
+  refuse(name, fmt::format("there is no {} '{}'.{}", wanted, name.text, hint_among(name.text, known)));
+}
+
+/// A rule that has set a variable might be expected to see it inside an aggregate too.
+void warn_of_earlier_values(const Call& call, const Typed& term) {
+  Context& context = call.context;
+  const ColumnValues& changed = call.scope.agent->changed;
+  std::vector<Ref> parts;
+  std::uint64_t read = 0;
+  for (int axis = 0; axis < term.width(); ++axis) {
+    parts.push_back(term.parts[axis].ref);
+    read |= context.build.facts(term.parts[axis]).own_columns;
+  }
+  const auto may_be_read = [&](const auto& entry) { return (read >> entry.first.number() % 64 & 1U) != 0; };
+  if (std::none_of(changed.lower_bound(column::first_variable), changed.end(), may_be_read)) return;
+  for (const Ref ref : context.ir.graph.reachable(parts)) {
+    const ColumnId column(context.ir.graph[ref].tag);
+    if (context.ir.graph[ref].op != Op::own || column < column::first_variable || !changed.contains(column)) continue;
+    const auto variable =
+        std::ranges::upper_bound(context.symbols.schema.variables, column, {}, &Schema::Variable::column) - 1;
+    const Expr* outermost = &call.expr;
+    for (const CallFrame* frame = call.scope.frame; frame != nullptr; frame = frame->caller) outermost = frame->call;
+    return context.warn(
+        *outermost, fmt::format("inside an aggregate, '{}' has the value with which the turn began, and not the one "
+                                "that a rule has set since. Use it outside the aggregate, or set it later.",
+                                variable->name));
+  }
+}
+
+/// The second argument, for each member of the group.
+Typed term_for(const Call& call, const Group& group) {
+  AgentValues start_of_turn{group.sense != nullptr ? call.scope.agent->species : group.species};
+  Scope inner = call.scope;
+  inner.agent = &start_of_turn;
+  inner.may_draw_again = false;
+  Neighbour neighbour;
+  if (group.sense != nullptr) {
+    start_of_turn.member_serial = call.scope.agent->member_serial;
+    neighbour = group.sense->neighbour;
+    neighbour.enclosing = call.scope.other;
+    inner.other = &neighbour;
+  } else {
+    start_of_turn.member_serial = ++call.context.last_serial;
+    inner.other = nullptr;
+    inner.event.reset();
+  }
+  Typed term = lower(call.context, call.expr.args[1], inner);
+  if (term.type != Type::vector) term = typed(as_number(term, call.written(1)));
+  if (group.sense != nullptr) warn_of_earlier_values(call, term);
+  return term;
+}
+
+Scalar count_of(const Call& call, const Group& group) {
+  return group.sense != nullptr ? aggregate(call.context, *group.sense, Combine::sum, call.context.build.number(1))
+                                : global_reduction(call.context, Kind::count, group.species).scalar();
+}
+
+template <Kind What>
+Typed total(const Call& call) {
+  const Group group = group_of(call, true, true);
+  Typed term = term_for(call, group);
+  if (group.sense == nullptr) return global_reduction(call.context, What, group.species, term);
+  term.parts = each_axis(
+      term.width(), [&](int axis) { return aggregate(call.context, *group.sense, Combine::sum, term.parts[axis]); });
+  if (What == Kind::mean) term.parts = share(term.parts, count_of(call, group));
+  return term;
+}
+
+template <Kind What>
+Typed extreme(const Call& call) {
+  const Group group = group_of(call, true, true);
+  const Scalar term = as_number(term_for(call, group), call.written(1));
+  const Scalar found =
+      group.sense != nullptr
+          ? aggregate(call.context, *group.sense, What == Kind::lowest ? Combine::lowest : Combine::highest, term)
+          : global_reduction(call.context, What, group.species, typed(term)).scalar();
+  return typed(call.size() == 3 ? select(count_of(call, group), found, call.number(2)) : found);
+}
+
+Typed best_of(const Call& call, const Sense& sense, Scalar merit) {
+  return agent_with_handle(call.context, aggregate(call.context, sense, Combine::best, merit),
+                           sense.neighbour.agent.may_be);
+}
+
+Typed nearest(const Call& call) {
+  Sense sense = *group_of(call, true, false).sense;
+  // With no radius to bound it, a search for the one nearest is far cheaper than a look at all.
+  if (sense.radius.is(range::endless) && !sense.nearest) sense.nearest = call.context.build.number(1);
+  return best_of(call, sense, -sense.neighbour.squared_distance);
+}
+
+Typed best(const Call& call) {
+  const Group group = group_of(call, true, false);
+  // Minus infinity marks a neighbour that does not count.
+  return best_of(call, *group.sense, greatest(as_number(term_for(call, group), call.written(1)), -range::most));
+}
+
+template <Kind What>
+Typed of_species(const Call& call) {
+  return global_reduction(call.context, What, group_of(call, false, true).species);
+}
+
+template <Kind What>
+Typed of_groups(const Call& call) {
+  const int species = group_of(call, false, true).species;
+  const Scalar link_distance = call.number(1);
+  if (!call.context.ir.graph.is_uniform(link_distance.ref)) {
+    refuse(call.written(1), "the link distance must be the same for all agents. Use a number or a parameter.");
+  }
+  return group_reduction(call.context, What, species,
+                         call.context.build.require(link_distance, range::not_negative, call.scope.formula));
+}
+
+}  // namespace
+
+std::span<const Function> group_functions() {
+  constexpr bool over_members = true;
+  static constexpr auto functions = std::to_array<Function>({
+      {"count(sense)", Gives::number,
+       [](const Call& call) { return typed(count_of(call, group_of(call, true, true))); }},
+      {"sum(sense, formula)", Gives::like_formula, total<Kind::sum>, over_members},
+      {"mean(sense, formula)", Gives::like_formula, total<Kind::mean>, over_members},
+      {"lowest(sense, formula, otherwise?)", Gives::number, extreme<Kind::lowest>, over_members},
+      {"highest(sense, formula, otherwise?)", Gives::number, extreme<Kind::highest>, over_members},
+      {"nearest(sense)", Gives::agent, nearest},
+      {"best(sense, formula)", Gives::agent, best, over_members},
+      {"centroid(species)", Gives::vector, of_species<Kind::centroid>},
+      {"polarization(species)", Gives::number, of_species<Kind::polarization>},
+      {"milling(species)", Gives::number, of_species<Kind::milling>},
+      {"nearest_distance(species)", Gives::number, of_species<Kind::nearest_distance>},
+      {"extent(species)", Gives::number, of_species<Kind::extent>},
+      {"groups(species, link_distance)", Gives::number, of_groups<Kind::groups>},
+      {"largest_group(species, link_distance)", Gives::number, of_groups<Kind::largest_group>},
+  });
+  return functions;
+}
+
+}  // namespace covey::detail

@@ -1,0 +1,150 @@
+#include "compiler/behaviours.h"
+#include "compiler/expressions.h"
+#include "compiler/names.h"
+#include "compiler/passes.h"
+
+namespace covey::detail {
+namespace {
+
+std::set<GlobalId> scheduled_parameters(const Symbols& symbols) {
+  std::set<GlobalId> scheduled;
+  for (const AtSpec& at : symbols.spec.schedule) {
+    for (const Definition& each : at.set) {
+      const Symbol symbol = symbols.resolve(each.name.text, {});
+      if (symbol.kind == Symbol::Kind::parameter) scheduled.insert(global::of_parameter(symbol.index));
+    }
+  }
+  return scheduled;
+}
+
+Typed number_or(Context& context, const FormulaPtr& formula, double otherwise,
+                const Scope& scope = {.before_agents = true}) {
+  return typed(formula ? lower_number(context, formula, scope) : context.build.number(otherwise));
+}
+
+void lower_settings(Context& context) {
+  const Spec& spec = context.spec;
+  IrBuilder& build = context.build;
+  SettingsModel& settings = context.ir.model.settings;
+  const Scope scope = world_shape_scope();
+  const auto setting = [&](const Typed& value, const Range& range, const FormulaPtr& formula) {
+    return build.output(settings.job, build.check(settings.job, value, range, formula));
+  };
+  const auto number = [&](const FormulaPtr& formula, double otherwise, const Range& range) {
+    return setting(number_or(context, formula, otherwise, scope), range, formula);
+  };
+  constexpr Range side{1 / limits::coordinate, limits::coordinate, "more than zero, and at most 1e150"};
+  constexpr Range coordinate{-limits::coordinate, limits::coordinate, "from -1e150 to 1e150"};
+  for (std::size_t index = 0; index < spec.parameters.size(); ++index)
+    build.check(settings.job, lower_parameter(context, index), range::number, spec.parameters[index].formula);
+  settings.shape = spec.shape;
+  settings.edges = spec.edges;
+  settings.size = setting(typed(world_size(context)), side, spec.size);
+  settings.size_origin = origin_of(spec.size);
+  settings.dt = setting(typed(time_step(context)), range::positive, spec.dt);
+  settings.steps = number(spec.steps, 1000, {0, limits::steps, "from 0 to 1e12"});
+  settings.max_agents = number(spec.max_agents, limits::default_agents, {0, limits::agents, "from 0 to 2e9"});
+  for (const ObstacleSpec& obstacle : spec.obstacles) {
+    SettingsModel::Solid solid{
+        .kind = obstacle.kind, .opaque = obstacle.opaque, .last_point = origin_of(obstacle.points.back())};
+    for (const FormulaPtr& point : obstacle.points)
+      solid.points.push_back(setting(typed(lower_vector(context, point, scope)), coordinate, point));
+    solid.radius = number(obstacle.radius, 0, {0, limits::coordinate, "zero or more, and at most 1e150"});
+    settings.obstacles.push_back(std::move(solid));
+  }
+}
+
+void lower_world_values(Context& context) {
+  const Spec& spec = context.spec;
+  IrBuilder& build = context.build;
+  Model& model = context.ir.model;
+  const auto new_values = [&](const char* label) { return WorldValues{build.new_job(label, Domain::world())}; };
+  const auto add = [&](WorldValues& values, const Typed& value) {
+    values.outputs.push_back(build.output(values.job, value));
+  };
+  const auto add_checked = [&](WorldValues& values, const Typed& value, const Range& range, const FormulaPtr& formula) {
+    add(values, build.check(values.job, value, range, formula));
+  };
+
+  model.parameters = new_values("parameters");
+  model.slider_ranges = new_values("sliders' ranges");
+  for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
+    add(model.parameters, lower_parameter(context, index));
+    add(model.slider_ranges, number_or(context, spec.parameters[index].min, 0));
+    add(model.slider_ranges, number_or(context, spec.parameters[index].max, 0));
+  }
+
+  model.counts = new_values("starting counts");
+  for (const SpeciesSpec& species : spec.species)
+    add_checked(model.counts, number_or(context, species.count, 0), range::finite_not_negative, species.count);
+
+  model.exact_seed = spec.exact_seed;
+  model.seed = new_values("seed");
+  add_checked(model.seed, number_or(context, spec.exact_seed ? nullptr : spec.seed, 1),
+              {0, 0x1p53, "a whole number, zero or more"}, spec.seed);
+
+  model.measures = new_values("measures");
+  for (std::size_t index = 0; index < spec.measures.size(); ++index) add(model.measures, lower_measure(context, index));
+
+  if (!spec.until) return;
+  model.until = new_values("until");
+  add_checked(*model.until, truth(lower_condition(context, spec.until, {})), range::number, spec.until);
+}
+
+Turn lower_turn(Context& context, const std::vector<int>& species) {
+  Turn turn{species, context.build.new_perception()};
+  for (const int each : species) {
+    lower_acting(context, each, turn.acting);
+    if (context.spec.species[each].diets.empty()) continue;
+    if (!turn.eating) turn.eating = context.build.new_perception();
+    context.ir.model.species[each].eating = lower_eating(context, each, *turn.eating);
+  }
+  return turn;
+}
+
+/// A hearer that reads `event.sender` looks the sender up by id.
+void note_stored_senders(Ir& ir) {
+  for (int species = 0; species < ir.model.schema.species_count(); ++species) {
+    for (const Action& action : ir.model.species[species].act.actions) {
+      const auto* const send = std::get_if<action::Send>(&action.what);
+      if (send != nullptr && ir.model.schema.events[send->event].read) ir.stored.set(species);
+    }
+  }
+}
+
+}  // namespace
+
+Context::Context(const Symbols& bound, Ir& made)
+    : symbols(bound),
+      spec(bound.spec),
+      dimensions(bound.schema.dimensions),
+      ir(made),
+      build(made, scheduled_parameters(bound)),
+      needs(bound, expansion) {}
+
+Ir lower(const Symbols& symbols) {
+  const Spec& spec = symbols.spec;
+  Ir ir{{.schema = symbols.schema}};
+  Context context(symbols, ir);
+  Model& model = ir.model;
+
+  lower_settings(context);
+  for (const SpeciesSpec& species : spec.species) {
+    const auto count = species.count ? std::optional(species.count->expr.span) : std::nullopt;
+    model.species.push_back({count, lower_start(context, static_cast<int>(model.species.size()), {})});
+  }
+  lower_world_values(context);
+  for (const std::vector<int>& species : spec.turns) model.turns.push_back(lower_turn(context, species));
+  for (const AtSpec& at : spec.schedule) model.schedule.push_back(lower_schedule_entry(context, at));
+
+  // A formula that is only shown earns no warning, and does not count as reading its names.
+  Remarks of_run = ir.remarks;
+  for (int species = 0; species < model.schema.species_count(); ++species)
+    model.species[species].inspecting = lower_inspecting(context, species);
+  ir.remarks = std::move(of_run);
+
+  note_stored_senders(ir);
+  return ir;
+}
+
+}  // namespace covey::detail

@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "compiler/passes.h"
+#include "compiler/search_planner.h"
+#include "formula/algebra.h"
+
+namespace covey::detail {
+namespace {
+
+// Every row computes every term, so a guard matters only to a check: rows outside it get a value that passes.
+Job plan_job(Ir& ir, JobId id, SearchPlanner& searches, Plan& plan) {
+  const IrJob& lowered = ir.jobs[id];
+  Job job{lowered.label, lowered.domain, lowered.perception};
+  std::vector<Ref> outputs;
+  const auto add_output = [&](Ref term) {
+    outputs.push_back(term);
+    return OutputId(outputs.size() - 1);
+  };
+  for (const Guarded& output : lowered.outputs) add_output(output.term);
+  for (const auto& [value, requirement] : lowered.checks) {
+    const Range& range = requirement.range;
+    const Scalar checked =
+        select({&ir.graph, value.guard}, Scalar{&ir.graph, value.term}, std::clamp(1.0, range.low, range.high));
+    job.checks.push_back({add_output(checked.ref), range, requirement.origin});
+  }
+  for (const auto& [column, term] : lowered.stores) job.stores.push_back({column, add_output(term)});
+  job.routine = add_routine(
+      plan, ir.graph, outputs,
+      {.replaced = searches.plan_job(id, ir.graph.reachable(outputs)), .separate_outputs = !job.stores.empty()});
+  return job;
+}
+
+/// The species that may be born in a turn.
+std::vector<int> spawned_in(const Plan& plan, const Turn& turn) {
+  std::vector<int> spawned;
+  for (const int species : turn.species) {
+    for (const Action& action : plan.species[species].act.actions) {
+      if (const auto* const spawn = std::get_if<action::Spawn>(&action.what)) spawned.push_back(spawn->species);
+    }
+  }
+  return spawned;
+}
+
+/// Agents read the values that these have at the start of the step, in whichever turn they act or are born.
+std::vector<ReductionId> reductions_of_turns(const Plan& plan) {
+  std::set<ReductionId> all;
+  const auto add = [&](const PerceptionPlan& perception) {
+    all.insert(perception.reductions.begin(), perception.reductions.end());
+  };
+  for (const Turn& turn : plan.turns) {
+    add(plan.perceptions[turn.acting]);
+    if (turn.eating) add(plan.perceptions[*turn.eating]);
+    for (const int species : spawned_in(plan, turn)) add(plan.perception_of(plan.species[species].start.rest_job));
+  }
+  return {all.begin(), all.end()};
+}
+
+void add_turn(const Plan& plan, const Turn& turn, std::vector<Stage>& step) {
+  step.emplace_back(stage::Perceive{turn.acting});
+  for (const int species : turn.species) step.emplace_back(stage::Act{species});
+  step.emplace_back(stage::ApplyEffects{});
+  if (turn.eating) {
+    std::vector<int> eaters = turn.species;
+    std::erase_if(eaters, [&](int species) { return !plan.species[species].eating; });
+    step.insert(step.end(),
+                {stage::Perceive{*turn.eating}, stage::MatchPrey{eaters}, stage::Eat{eaters}, stage::ApplyEffects{}});
+  }
+  if (!spawned_in(plan, turn).empty()) step.emplace_back(stage::GiveBirth{});
+}
+
+std::vector<Stage> plan_step(const Plan& plan) {
+  std::vector<Stage> step;
+  if (!plan.schedule.empty()) step.emplace_back(stage::RunSchedule{});
+  if (plan.until) step.emplace_back(stage::TestUntil{});
+  if (auto reductions = reductions_of_turns(plan); !reductions.empty())
+    step.emplace_back(stage::Reduce{std::move(reductions)});
+  if (std::ranges::any_of(plan.schema.events, &Schema::Event::heard)) step.emplace_back(stage::DeliverMail{});
+  step.emplace_back(stage::CountAgents{});
+  for (const Turn& turn : plan.turns) add_turn(plan, turn, step);
+  step.emplace_back(stage::AdvanceClock{});
+  const Program& settings = plan.jobs[plan.settings.job].routine.program;
+  if (settings.reads_global(global::step.number()) || settings.reads_global(global::time.number()))
+    step.emplace_back(stage::ApplySettings{});
+  return step;
+}
+
+}  // namespace
+
+Plan make_plan(Ir ir) {
+  Plan plan{std::move(ir.model)};
+  SearchPlanner searches(ir, plan);
+  for (const JobId id : ir.jobs.ids()) plan.jobs.add(plan_job(ir, id, searches, plan));
+  searches.plan_publications();
+  plan.step = plan_step(plan);
+  return plan;
+}
+
+}  // namespace covey::detail

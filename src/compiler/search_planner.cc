@@ -1,0 +1,257 @@
+#include "compiler/search_planner.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace covey::detail {
+namespace {
+
+template <class T>
+std::size_t find_or_add(std::vector<T>& list, const T& item) {
+  const auto index = static_cast<std::size_t>(std::ranges::find(list, item) - list.begin());
+  if (index == list.size()) list.push_back(item);
+  return index;
+}
+
+/// Such as `heading.x`, or `formula(speed, vars.mass)`.
+std::string published_name(const Graph& graph, const Schema& schema, Ref term) {
+  std::vector<std::string_view> columns;
+  for (const Ref ref : graph.reachable({&term, 1})) {
+    if (graph[ref].op == Op::other) columns.emplace_back(schema.columns[ColumnId(graph[ref].tag)].name);
+  }
+  return graph[term].op == Op::other ? std::string(columns[0]) : fmt::format("formula({})", fmt::join(columns, ", "));
+}
+
+}  // namespace
+
+Routine add_routine(Plan& plan, const Graph& graph, std::span<const Ref> outputs, const ProgramOptions& options) {
+  return {build_program(graph, outputs, options), RoutineId(plan.routine_count++)};
+}
+
+SearchPlanner::SearchPlanner(Ir& ir, Plan& plan)
+    : ir_(ir), graph_(ir.graph), plan_(plan), publications_(ir.perception_count) {
+  plan.perceptions = IndexedVector<PerceptionId, PerceptionPlan>(ir.perception_count);
+  plan.list_count = ir.list_count;
+  // These are `published::id` and `published::position`.
+  for (const ColumnId column : {column::id, column::position, column::position + 1, column::position + 2})
+    published_.add(graph_.declare(Op::other, column.number(), plan.schema.columns[column].kind));
+  for (const Fetch& fetch : ir.fetches) plan.fetches.add(published_.find_or_add(fetch.term));
+}
+
+SearchPlanner::Neighbourhood SearchPlanner::neighbourhood_of(Ref aggregate, int depth) const {
+  const Aggregate& kind = kind_of(aggregate);
+  const std::vector<Ref>& args = graph_[aggregate].args;
+  return {
+      depth, kind.of, kind.self, kind.nearest, args[Aggregate::radius], args[Aggregate::k], args[Aggregate::filter]};
+}
+
+/// Whether `kernel::FusedSums` can serve it.
+bool SearchPlanner::has_plain_sums(const Group& group) const {
+  std::size_t columns = 0;
+  for (const Ref aggregate : group.aggregates) {
+    const Ref term = term_of(aggregate);
+    columns += is_of_other_alone(term) ? 1 : 0;
+    const bool simple = is_of_other_alone(term) || graph_[term].op == Op::offset || graph_.constant_value(term) == 1;
+    if (!simple || kind_of(aggregate).how != Combine::sum) return false;
+  }
+  return !group.over.nearest && columns <= kernel::FusedSums::most_columns;
+}
+
+bool SearchPlanner::may_share_candidates(const Group& a, const Group& b) const {
+  return a.over.depth == b.over.depth && a.over.of == b.over.of && a.over.self == b.over.self && has_plain_sums(a) &&
+         has_plain_sums(b) && graph_.is_uniform(a.over.radius) && graph_.is_uniform(b.over.radius);
+}
+
+std::vector<int> SearchPlanner::members(SpeciesSet set) const {
+  if (set[any_stored]) set |= ir_.stored;
+  std::vector<int> species;
+  for (int each = 0; each < plan_.schema.species_count(); ++each) {
+    if (set[each]) species.push_back(each);
+  }
+  return species;
+}
+
+PublishedId SearchPlanner::publish(const std::vector<int>& species, Ref term) {
+  const PublishedId column = published_.find_or_add(term);
+  for (const int each : species) publications_[ir_.jobs[job_].perception][each].insert(column);
+  return column;
+}
+
+void SearchPlanner::plan_service(ServiceCall call) {
+  if (call.service == Service::fetch) {
+    const Fetch& fetch = ir_.fetches[FetchId(call.subject)];
+    publish(members(fetch.of), fetch.term);
+  } else if (call.service == Service::lookup) {
+    perception().directory = members(ir_.stored);
+  }
+}
+
+/// The radius without its guard, if it can be known before the grid is arranged.
+std::optional<Routine> SearchPlanner::plan_radius(Ref radius) {
+  while (graph_[radius].op == Op::select && graph_.constant_value(graph_[radius].args[2]) == Aggregate::no_search)
+    radius = graph_[radius].args[1];
+  for (const Ref ref : graph_.reachable({&radius, 1})) {
+    if (operation(graph_[ref].op).kernel == Operation::Kernel::service) return {};
+  }
+  return add_routine(plan_, graph_, {&radius, 1});
+}
+
+kernel::FusedSums::Sums SearchPlanner::plan_sums(const Group& group, std::size_t first_result) {
+  kernel::FusedSums::Sums sums;
+  std::size_t result = first_result;
+  for (const Ref aggregate : group.aggregates) {
+    const Ref term = term_of(aggregate);
+    if (is_of_other_alone(term)) {
+      sums.columns.emplace_back(result++, publish(group.over.of, term));
+    } else {
+      (graph_[term].op == Op::offset ? sums.offset[graph_[term].tag] : sums.count) = result++;
+    }
+  }
+  return sums;
+}
+
+/// An aggregate that rests on the pair of the one around it takes a search for each such pair.
+void SearchPlanner::plan_inner_searches(std::span<const Ref> terms, ProgramOptions& options) {
+  std::set<Ref> left(terms.begin(), terms.end());
+  while (!left.empty()) {
+    Ref ref = left.extract(std::prev(left.end())).value();
+    if (options.is_input(ref)) continue;
+    if (graph_[ref].op == Op::aggregate) {
+      const Group group{neighbourhood_of(ref, 0), {ref}};
+      ref = plan_search({&group, 1}, options.replaced);
+    }
+    left.insert(graph_[ref].args.begin(), graph_[ref].args.end());
+  }
+}
+
+/// What the terms read of the searching agent is added to `args`, the arguments of the search's call.
+PairProgram SearchPlanner::plan_pairs(const std::vector<int>& of, std::span<const Ref> terms, std::vector<Ref>& args) {
+  const auto is_distance = [&](const Term& term) {
+    return term.op == Op::sqrt && graph_[term.args[0]].op == Op::squared_distance;
+  };
+  ProgramOptions options;
+  // What does not change from pair to pair is computed once for each agent, outside this program.
+  options.is_input = [&](Ref ref) {
+    const Term& term = graph_[ref];
+    if (term.op == Op::enclosing || is_distance(term)) return true;
+    return term.op != Op::constant && (!graph_.is_of_pair(ref) || is_of_other_alone(ref));
+  };
+  plan_inner_searches(terms, options);
+  const auto source_of = [&](Ref ref) -> PairInput {
+    const Term& term = graph_[ref];
+    if (is_of_other_alone(ref)) return pair_input::Published{publish(of, ref)};
+    if (term.op == Op::enclosing) return pair_input::Argument{find_or_add(args, term.args[0])};
+    if (!graph_.is_of_pair(ref)) return pair_input::Argument{find_or_add(args, ref)};
+    if (is_distance(term)) return pair_input::Distance{};
+    if (term.op == Op::offset) return pair_input::Offset{static_cast<int>(term.tag)};
+    if (term.op == Op::other_handle) return pair_input::OtherHandle{};
+    return pair_input::SquaredDistance{};
+  };
+  PairProgram pairs{add_routine(plan_, graph_, terms, options)};
+  for (const Program::Input& input : pairs.routine.program.inputs) pairs.inputs.push_back(source_of(input.ref));
+  return pairs;
+}
+
+PairProgram SearchPlanner::plan_aggregates(const Group& group, std::vector<Ref>& args) {
+  std::vector<Ref> terms;
+  for (const Ref aggregate : group.aggregates) terms.push_back(term_of(aggregate));
+  PairProgram pairs = plan_pairs(group.over.of, terms, args);
+  for (const Ref aggregate : group.aggregates) {
+    const Aggregate& kind = kind_of(aggregate);
+    pairs.aggregates.push_back({kind.how, kind.list});
+    // Ties go by id, and so do the messages and meals that follow from a list.
+    if (kind.how == Combine::best || kind.how == Combine::list) publish(group.over.of, published_[published::id]);
+  }
+  return pairs;
+}
+
+decltype(Search::kernel) SearchPlanner::choose_kernel(std::span<const Group> groups, std::vector<Ref>& args) {
+  const Group& first = groups[0];
+  if (has_plain_sums(first)) {
+    kernel::FusedSums fused{plan_sums(first, 0)};
+    if (groups.size() == 2) fused.second = plan_sums(groups[1], first.aggregates.size());
+    return fused;
+  }
+  if (!first.over.nearest) return kernel::PairLists{plan_aggregates(first, args)};
+
+  kernel::Nearest nearest{plan_.trees.find_or_add(first.over.of)};
+  find_or_add(perception().trees, nearest.tree);
+  if (graph_.constant_value(first.over.filter) != 1) {
+    nearest.filter = plan_pairs(first.over.of, {&first.over.filter, 1}, args);
+    nearest.filter->aggregates = {{Combine::list, ListId(plan_.list_count++)}};
+  }
+  nearest.terms = plan_aggregates(first, args);
+  return nearest;
+}
+
+/// Of one group, or of two that may share their candidates. Gives the call that runs it.
+Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map<Ref, Ref>& results) {
+  const Neighbourhood& over = groups[0].over;
+  for (int axis = 0; axis < plan_.schema.dimensions; ++axis) publish(over.of, published_[published::position + axis]);
+  std::vector<Ref> aggregates;
+  std::vector<ValueKind> kinds;
+  std::set<std::string> senses;
+  for (const Group& group : groups) {
+    perception().uses.push_back({ir_.jobs[job_].domain.species, over.of,
+                                 over.nearest ? std::nullopt : plan_radius(group.over.radius), over.nearest});
+    for (const Ref aggregate : group.aggregates) {
+      aggregates.push_back(aggregate);
+      kinds.push_back(graph_[aggregate].kind);
+      senses.insert(ir_.senses.at(aggregate).begin(), ir_.senses.at(aggregate).end());
+    }
+  }
+
+  std::vector<Ref> args = {over.radius, groups.size() == 2 ? groups[1].over.radius : over.k};
+  const bool inner = graph_.is_of_pair(aggregates[0]);
+  const SearchId id = plan_.searches.add(
+      {job_, {senses.begin(), senses.end()}, over.of, over.self, inner, choose_kernel(groups, args)});
+  if (inner) args.push_back(graph_.call(ServiceCall{Service::own_handle}.tag(), {}, std::array{ValueKind::index})[0]);
+  const ServiceCall call{inner ? Service::inner_search : Service::search, id.number()};
+  const std::vector<Ref> made = graph_.call(call.tag(), std::move(args), kinds);
+  for (std::size_t index = 0; index < aggregates.size(); ++index) results[aggregates[index]] = made[index];
+  return graph_[made[0]].args[0];
+}
+
+std::unordered_map<Ref, Ref> SearchPlanner::plan_job(JobId job, std::span<const Ref> terms) {
+  job_ = job;
+  std::map<Neighbourhood, std::vector<Ref>> grouped;
+  // The longest chain of aggregates on which each term rests.
+  std::unordered_map<Ref, int> depths;
+  for (const Ref ref : terms) {
+    const Term& term = graph_[ref];
+    int depth = 0;
+    for (const Ref arg : term.args) depth = std::max(depth, depths[arg]);
+    depths[ref] = depth + (term.op == Op::aggregate ? 1 : 0);
+    if (term.op == Op::aggregate && !graph_.is_of_pair(ref)) grouped[neighbourhood_of(ref, depth)].push_back(ref);
+    if (term.op == Op::call) plan_service(ServiceCall::from(term.tag));
+    if (term.op != Op::global) continue;
+    if (const auto reduction = plan_.reduction_of(GlobalId(term.tag))) find_or_add(perception().reductions, *reduction);
+  }
+
+  std::vector<Group> groups;
+  groups.reserve(grouped.size());
+  for (const auto& [over, aggregates] : grouped) groups.push_back({over, aggregates});
+  std::unordered_map<Ref, Ref> results;
+  for (std::span<const Group> left = groups; !left.empty();) {
+    const std::size_t together = left.size() > 1 && may_share_candidates(left[0], left[1]) ? 2 : 1;
+    plan_search(left.first(together), results);
+    left = left.subspan(together);
+  }
+  return results;
+}
+
+void SearchPlanner::plan_publications() {
+  for (const PerceptionId id : publications_.ids()) {
+    for (const auto& [species, columns] : publications_[id]) {
+      std::vector<Ref> terms;
+      for (const PublishedId column : columns) terms.push_back(published_[column]);
+      plan_.perceptions[id].publications.push_back(
+          {species, add_routine(plan_, graph_, terms), {columns.begin(), columns.end()}});
+    }
+  }
+  for (const Ref term : published_) plan_.published.add(published_name(graph_, plan_.schema, term));
+}
+
+}  // namespace covey::detail

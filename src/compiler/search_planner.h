@@ -1,0 +1,66 @@
+#pragma once
+
+#include "compiler/ir.h"
+#include "plan/plan.h"
+
+namespace covey::detail {
+
+/// Groups the aggregates of each job into searches, chooses their kernels, and notes what each perception must index
+/// and publish for them.
+class SearchPlanner {
+ public:
+  /// Adds terms to the graph of `ir`, and searches, trees and perceptions to `plan`.
+  SearchPlanner(Ir& ir, Plan& plan);
+
+  /// `terms` are all that the job needs, ascending. Gives the result of a search that stands for each aggregate.
+  std::unordered_map<Ref, Ref> plan_job(JobId job, std::span<const Ref> terms);
+  /// Once all jobs are planned: builds the programs that fill the published columns.
+  void plan_publications();
+
+ private:
+  /// Aggregates that one search can serve: over the same agents, within the same radius, and none resting on another.
+  struct Neighbourhood {
+    int depth = 0;
+    std::vector<int> of;
+    bool self = false, nearest = false;
+    Ref radius = 0, k = 0, filter = 0;
+
+    friend auto operator<=>(const Neighbourhood&, const Neighbourhood&) = default;
+  };
+  struct Group {
+    Neighbourhood over;
+    std::vector<Ref> aggregates;
+  };
+
+  const Aggregate& kind_of(Ref aggregate) const { return ir_.aggregates[AggregateId(graph_[aggregate].tag)]; }
+  Ref term_of(Ref aggregate) const { return graph_[aggregate].args[Aggregate::term]; }
+  Neighbourhood neighbourhood_of(Ref aggregate, int depth) const;
+  bool is_of_other_alone(Ref ref) const { return (graph_[ref].depends & ~depends::on_world) == depends::on_other; }
+  bool has_plain_sums(const Group& group) const;
+  bool may_share_candidates(const Group& a, const Group& b) const;
+  std::vector<int> members(SpeciesSet set) const;
+  PerceptionPlan& perception() { return plan_.perceptions[ir_.jobs[job_].perception]; }
+
+  PublishedId publish(const std::vector<int>& species, Ref term);
+  void plan_service(ServiceCall call);
+  std::optional<Routine> plan_radius(Ref radius);
+  kernel::FusedSums::Sums plan_sums(const Group& group, std::size_t first_result);
+  void plan_inner_searches(std::span<const Ref> terms, ProgramOptions& options);
+  PairProgram plan_pairs(const std::vector<int>& of, std::span<const Ref> terms, std::vector<Ref>& args);
+  PairProgram plan_aggregates(const Group& group, std::vector<Ref>& args);
+  decltype(Search::kernel) choose_kernel(std::span<const Group> groups, std::vector<Ref>& args);
+  Ref plan_search(std::span<const Group> groups, std::unordered_map<Ref, Ref>& results);
+
+  const Ir& ir_;
+  Graph& graph_;
+  Plan& plan_;
+  JobId job_;
+  IndexedVector<PublishedId, Ref> published_;
+  /// The columns that each species publishes.
+  IndexedVector<PerceptionId, std::map<int, std::set<PublishedId>>> publications_;
+};
+
+/// Builds a program, and numbers it among those of the plan.
+Routine add_routine(Plan& plan, const Graph& graph, std::span<const Ref> outputs, const ProgramOptions& options = {});
+
+}  // namespace covey::detail

@@ -1,0 +1,186 @@
+#include "compiler/symbols.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "compiler/functions.h"
+#include "compiler/typed.h"
+
+namespace covey::detail {
+
+std::span<const BuiltInValue> built_in_values() {
+  static constexpr auto values = std::to_array<BuiltInValue>({
+      {BuiltInName::pi, "pi", Type::number},
+      {.which = BuiltInName::inf, .name = "inf", .type = Type::number, .reserved = false},
+      {BuiltInName::dt, "dt", Type::number},
+      {BuiltInName::step, "step", Type::number},
+      {BuiltInName::time, "time", Type::number},
+      {BuiltInName::center, "center", Type::vector},
+      {BuiltInName::self, "self", Type::agent},
+      {BuiltInName::nobody, "nobody", Type::agent},
+      {.which = BuiltInName::other, .name = "other", .type = Type::agent, .of_pair = true},
+      {.which = BuiltInName::offset, .name = "offset", .type = Type::vector, .of_pair = true},
+      {.which = BuiltInName::distance, .name = "distance", .type = Type::number, .of_pair = true},
+      {.which = BuiltInName::toward, .name = "toward", .type = Type::vector, .of_pair = true},
+  });
+  return values;
+}
+
+std::span<const FieldInfo> built_in_fields() {
+  static const auto fields = std::to_array<FieldInfo>({{"id", Type::number},
+                                                       {"position", Type::vector},
+                                                       {"heading", Type::vector},
+                                                       {"speed", Type::number},
+                                                       {"velocity", Type::vector},
+                                                       {"size", Type::number},
+                                                       {"home", Type::vector},
+                                                       {"displacement", Type::vector},
+                                                       {"age", Type::number},
+                                                       {"state_time", Type::number}});
+  return fields;
+}
+
+std::vector<std::string> field_names() {
+  std::vector<std::string> names;
+  for (const FieldInfo& field : built_in_fields()) names.push_back(field.name);
+  return names;
+}
+
+std::vector<std::string> state_names(const SpeciesSpec& species) {
+  std::vector<std::string> names;
+  for (const StateSpec& state : species.states) {
+    names.push_back(state.name.text);
+    for (const std::string& group : state.groups) {
+      if (std::ranges::count(names, group) == 0) names.push_back(group);
+    }
+  }
+  return names;
+}
+
+Symbol Symbols::resolve(std::string_view name, const NameScope& scope) const {
+  if (scope.function != nullptr) {
+    const std::vector<std::string>& arguments = scope.function->arguments;
+    const std::size_t index = std::ranges::find(arguments, name) - arguments.begin();
+    if (index < arguments.size()) return {Symbol::Kind::argument, index};
+  }
+  if (scope.sees_scenario()) {
+    if (scope.species) {
+      const Names& own = species_names[*scope.species];
+      if (const auto found = own.find(name); found != own.end()) return found->second;
+    }
+    if (const auto found = world_names.find(name); found != world_names.end()) return found->second;
+  }
+  const std::span values = built_in_values();
+  const std::size_t index = std::ranges::find(values, name, &BuiltInValue::name) - values.begin();
+  if (index < values.size()) return {Symbol::Kind::built_in, index};
+  return {field_type(name) ? Symbol::Kind::field : Symbol::Kind::unknown};
+}
+
+bool Symbols::names_event(std::string_view name, const NameScope& scope) const {
+  if (name != "event" || !scope.species || !scope.sees_scenario()) return false;
+  // Only a value that is in reach hides it.
+  const Symbol::Kind kind = resolve(name, scope).kind;
+  return kind == Symbol::Kind::unknown || kind == Symbol::Kind::sense || kind == Symbol::Kind::species ||
+         kind == Symbol::Kind::field;
+}
+
+const FunctionSpec* Symbols::function_named(std::string_view name, const NameScope& scope) const {
+  const auto find_in = [&](const std::vector<FunctionSpec>& functions) {
+    const auto found =
+        std::ranges::find_if(functions, [&](const FunctionSpec& each) { return each.name.text == name; });
+    return found != functions.end() ? &*found : nullptr;
+  };
+  const FunctionSpec* const own = scope.sees_scenario() ? find_in(spec.functions) : nullptr;
+  return own != nullptr ? own : find_in(steering_functions());
+}
+
+std::optional<int> Symbols::species_named(std::string_view name) const {
+  const auto found = world_names.find(name);
+  if (found == world_names.end() || found->second.kind != Symbol::Kind::species) return {};
+  return static_cast<int>(found->second.index);
+}
+
+std::optional<std::size_t> Symbols::find(int species, Symbol::Kind kind, std::string_view name) const {
+  const auto found = species_names[species].find(name);
+  if (found == species_names[species].end() || found->second.kind != kind) return {};
+  return found->second.index;
+}
+
+const Schema::Variable* Symbols::variable(std::string_view name) const {
+  const auto found = variables.find(name);
+  return found != variables.end() ? &schema.variables[found->second] : nullptr;
+}
+
+std::optional<Type> Symbols::field_type(std::string_view name) const {
+  const auto built_in = std::ranges::find(built_in_fields(), name, &FieldInfo::name);
+  if (built_in != built_in_fields().end()) return built_in->type;
+  const Schema::Variable* const found = variable(name);
+  return found != nullptr ? std::optional(found->type) : std::nullopt;
+}
+
+int Symbols::state_number(int species, const Name& state) const {
+  const SpeciesSpec& written = spec.species[species];
+  const auto found =
+      std::ranges::find_if(written.states, [&](const StateSpec& each) { return each.is_called(state.text); });
+  if (found != written.states.end())
+    return schema.species[species].first_state + static_cast<int>(found - written.states.begin());
+  refuse(state.span, fmt::format("'{}' has no state '{}'.{}", written.name.text, state.text,
+                                 written.states.empty() ? " Add it under [species." + written.name.text + ".states]."
+                                                        : hint_among(state.text, state_names(written))));
+}
+
+std::vector<std::string> Symbols::names_in(const NameScope& scope) const {
+  std::vector<std::string> known;
+  const auto add = [&](const auto& list) {
+    for (const auto& entry : list) known.push_back(entry.name.text);
+  };
+  if (scope.function != nullptr) known = scope.function->arguments;
+  add(spec.parameters);
+  add(spec.measures);
+  if (scope.species) {
+    const SpeciesSpec& species = spec.species[*scope.species];
+    add(species.lets);
+    add(species.start.vars);
+    add(species.senses);
+    std::ranges::copy(field_names(), std::back_inserter(known));
+  }
+  for (const BuiltInValue& value : built_in_values()) {
+    if (value.reserved) known.emplace_back(value.name);
+  }
+  known.insert(known.end(), {"true", "false"});
+  return known;
+}
+
+std::string to_text(const Symbols& symbols) {
+  const Schema& schema = symbols.schema;
+  std::string text;
+  for (std::size_t index = 0; index < schema.parameters.size(); ++index) {
+    text += fmt::format("parameter {}: {}, global {}{}\n", schema.parameters[index].name,
+                        described(schema.parameters[index].type), global::of_parameter(index).number(),
+                        symbols.shapes_obstacles[index] ? ", shapes the obstacles" : "");
+  }
+  for (const Definition& measure : symbols.spec.measures) text += fmt::format("measure {}\n", measure.name.text);
+  for (const Schema::Event& event : schema.events) {
+    text += fmt::format("event {}: {}{}\n", printable(event.name), described(event.type),
+                        event.heard ? "" : ", never heard");
+  }
+  for (int species = 0; species < schema.species_count(); ++species) {
+    const SpeciesSpec& written = symbols.spec.species[species];
+    text += fmt::format("species {}\n", written.name.text);
+    for (const StateSpec& state : written.states)
+      text +=
+          fmt::format("  state {}: number {}\n", printable(state.name.text), symbols.state_number(species, state.name));
+    for (const VariableId id : schema.species[species].variables) {
+      const Schema::Variable& variable = schema.variables[id];
+      text += fmt::format("  variable {}: {}, column {}\n", variable.name, described(variable.type),
+                          variable.column.number());
+    }
+    for (const SenseSpec& sense : written.senses) text += fmt::format("  sense {}\n", sense.name.text);
+    for (const Definition& let : written.lets) text += fmt::format("  let {}\n", let.name.text);
+  }
+  return text;
+}
+
+}  // namespace covey::detail

@@ -1,0 +1,52 @@
+#include "compiler/typed.h"
+
+#include <fmt/format.h>
+
+namespace covey::detail {
+namespace {
+
+[[noreturn]] void refuse_type(const Expr& expr, Type found, Type wanted, std::string_view advice) {
+  refuse(expr, fmt::format("this is {}, where {} is needed.{}", described(found), described(wanted), advice));
+}
+
+}  // namespace
+
+std::string_view described(Type type) {
+  constexpr std::array<std::string_view, 4> words = {"a number", "a truth value", "a vector", "an agent"};
+  return words[static_cast<int>(type)];
+}
+
+Scalar as_number(const Typed& value, const Expr& expr) {
+  if (value.is_scalar()) return value.scalar();
+  refuse_type(expr, value.type, Type::number,
+              value.type == Type::vector ? " Use length(v), or a part such as v.x." : " Use a field, such as .id.");
+}
+
+Vector as_vector(const Typed& value, const Expr& expr, int dimensions) {
+  if (value.type == Type::vector) return value.parts;
+  refuse_type(expr, value.type, Type::vector,
+              value.type == Type::agent ? " Use offset_to(...), or its .position."
+              : dimensions == 2         ? " Write [x, y], or direction(angle)."
+                                        : " Write [x, y, z].");
+}
+
+Scalar as_condition(const Typed& value, const Expr& expr) {
+  if (value.is_scalar()) return value.type == Type::truth ? value.scalar() : differ(value.scalar(), 0);
+  refuse_type(expr, value.type, Type::truth, value.type == Type::agent ? " Use exists(...)." : " Use length(v) > 0.");
+}
+
+Typed as_agent(const Typed& value, const Expr& expr) {
+  if (value.type != Type::agent) refuse_type(expr, value.type, Type::agent, " Use nearest(sense), self or nobody.");
+  return value;
+}
+
+Typed chosen(Scalar condition, const Typed& a, const Typed& b) {
+  Typed value{a.type == b.type ? a.type : Type::number, select(condition, a.parts, b.parts)};
+  if (value.type == Type::agent) {
+    value.handle = select(condition, a.handle, b.handle);
+    value.may_be = condition.is(0) ? b.may_be : condition.is(1) ? a.may_be : a.may_be | b.may_be;
+  }
+  return value;
+}
+
+}  // namespace covey::detail

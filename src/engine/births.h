@@ -1,0 +1,22 @@
+#pragma once
+
+#include "covey/simulation.h"
+#include "engine/effects.h"
+
+// The ways in which agents come into the world and are taken out of it. They throw `InputError`.
+namespace covey::detail {
+
+/// Gives the newborn of a turn their ids and values, with the global reductions as the step began.
+void give_birth(const Plan& plan, Effects& effects, World& world, Executor& executor, EventLog& log);
+
+/// Adds agents that get all their values from `start`. With no log, they are not reported as born.
+void add_generated(const Plan& plan, const Start& start, std::size_t count, World& world, Perception& perception,
+                   Executor& executor, EventLog* log);
+/// Adds a host's agents. With no log they are a run's first: they may have ids of their own, and are not reported.
+std::vector<Id> add_given(const Plan& plan, std::span<const NewAgent> agents, World& world, Perception& perception,
+                          Executor& executor, EventLog* log);
+
+/// For each species, slots in any order and with any repeats.
+void remove_agents(std::vector<std::vector<Slot>> slots, World& world, Workers& workers, EventLog& log);
+
+}  // namespace covey::detail

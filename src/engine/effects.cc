@@ -1,0 +1,155 @@
+#include "engine/effects.h"
+
+#include "base/overloaded.h"
+#include "engine/claims.h"
+#include "formula/number_format.h"
+
+namespace covey::detail {
+namespace {
+
+/// Carries out one action for the agents of a tile that its guard selects.
+struct ActionRecorder {
+  const Schema& schema;
+  const Sources& sources;
+  const Results& results;
+  const Kernels& kernels;
+  Effects& effects;
+  EventLog& log;
+  Operand guard;
+  int rank;
+  const Tile& tile = results.tile;
+
+  /// The first selected row from `row` on, or the tile's count.
+  std::size_t next_selected(std::size_t row) const {
+    for (; row % chunk != 0 && row < tile.count; ++row) {
+      if (guard[row] != 0) return row;
+    }
+    return row >= tile.count ? tile.count : row + kernels.first_outside(guard.rest(row), tile.count - row, 0, 0);
+  }
+
+  template <class Work>
+  void for_selected(const Work& work) const {
+    for (std::size_t row = next_selected(0); row < tile.count; row = next_selected(row + 1)) work(row);
+  }
+
+  /// `fill(event, row)` adds what is particular to the kind.
+  template <class Fill>
+  void log_each(Event::Kind kind, const Fill& fill) const {
+    if (!log.wants(kind)) return;
+    for_selected([&](std::size_t row) {
+      Event event = event_of(kind, sources.world, tile.species, *tile.population, tile.slot(row));
+      fill(event, row);
+      log.note(results.worker, rank, std::move(event));
+    });
+  }
+
+  Handle handle(std::size_t row) const { return sources.perception->handle_of(tile.species, tile.slot(row)); }
+
+  void operator()(const action::GoTo& go_to) const {
+    const int first_state = schema.species[tile.species].first_state;
+    log_each(Event::Kind::state, [&](Event& event, std::size_t row) {
+      event.from = static_cast<int>(tile.population->at(column::state, tile.slot(row))) - first_state;
+      event.to = go_to.state - first_state;
+    });
+  }
+
+  void operator()(const action::Raise& raise) const {
+    log_each(Event::Kind::raised, [&](Event& event, std::size_t) { event.text = schema.events[raise.event].name; });
+  }
+
+  void operator()(const action::Send& send) const {
+    log_each(Event::Kind::sent, [&](Event& event, std::size_t) { event.text = schema.events[send.event].name; });
+    if (!schema.events[send.event].heard) return;
+    const auto post = [&](std::size_t row, int audience, Id to) {
+      effects.mail[results.worker].push_back({send.event, audience, to, tile.id(row), rank, tile.position(row),
+                                              results.value(send.value, row, schema.dimensions).vector});
+    };
+    const auto broadcast = [&](int audience) {
+      for_selected([&](std::size_t row) { post(row, audience, sources.world.next_id); });
+    };
+    match(
+        send.to, [&](audience::All) { broadcast(Message::to_all); },
+        [&](audience::Species to) { broadcast(to.species); },
+        [&](audience::Sense to) {
+          for (const Pair& pair : results.interpreter.list(to.hearers)) {
+            const Id hearer = sources.perception->id_of(pair.other);
+            if (hearer != tile.id(pair.agent)) post(pair.agent, Message::to_one, hearer);
+          }
+        },
+        [&](audience::Agent to) {
+          for_selected([&](std::size_t row) {
+            if (const auto hearer = static_cast<Id>(results[to.id][row]); hearer != nobody)
+              post(row, Message::to_one, hearer);
+          });
+        });
+  }
+
+  void operator()(const action::Say& say) const {
+    log_each(Event::Kind::said, [&](Event& event, std::size_t row) {
+      event.text = say.texts[0];
+      for (std::size_t part = 0; part < say.values.size(); ++part) {
+        event.text +=
+            formatted(results.value(say.values[part], row, schema.dimensions), say.formats[part], schema.dimensions);
+        event.text += say.texts[part + 1];
+      }
+      event.narrated = say.of_meal;
+    });
+  }
+
+  void operator()(const action::Spawn& spawn) const {
+    std::vector<double>& values = effects.birth_values[results.worker];
+    for_selected([&](std::size_t row) {
+      effects.births[results.worker].push_back({tile.id(row), &spawn, results.worker, values.size()});
+      for (const Store& each : spawn.values) values.push_back(results[each.output][row]);
+    });
+  }
+
+  void operator()(action::Die /*die*/) const {
+    log_each(Event::Kind::died, [](Event&, std::size_t) {});
+    for_selected([&](std::size_t row) { effects.deaths[results.worker].push_back(handle(row)); });
+  }
+
+  void operator()(const action::SetOther& set) const {
+    for_selected([&](std::size_t row) {
+      const Handle prey = (*sources.claims)[handle(row)].prey;
+      for (const Store& each : set.values)
+        effects.writes[results.worker].push_back({prey, each.column, results[each.output][row]});
+    });
+  }
+};
+
+}  // namespace
+
+void record_actions(const Schema& schema, const Behaviour& behaviour, const Sources& sources, const Results& results,
+                    const Kernels& kernels, Effects& effects, EventLog& log) {
+  int rank = 0;
+  for (const Action& action : behaviour.actions)
+    std::visit(ActionRecorder{schema, sources, results, kernels, effects, log, results[action.guard], ++rank},
+               action.what);
+}
+
+void apply_effects(const Schema& schema, const Perception& perception, Effects& effects, World& world) {
+  const std::vector<Message>& mail = effects.mail.gathered();
+  world.mail.insert(world.mail.end(), mail.begin(), mail.end());
+  effects.mail.clear();
+
+  for (const auto& [target, column, value] : effects.writes.gathered()) {
+    const int species = perception.species_of(target);
+    if (schema.has_column(species, column))
+      world.species[species].set(column, perception.slot_of(target, species), value);
+  }
+  effects.writes.clear();
+
+  const std::vector<Handle>& deaths = effects.deaths.gathered();
+  if (deaths.empty()) return;
+  std::vector<std::vector<Slot>> dead(world.species.size());
+  for (const Handle handle : deaths) {
+    const int species = perception.species_of(handle);
+    dead[species].push_back(perception.slot_of(handle, species));
+  }
+  for (std::size_t species = 0; species < dead.size(); ++species)
+    world.species[species].remove(std::move(dead[species]));
+  effects.deaths.clear();
+}
+
+}  // namespace covey::detail

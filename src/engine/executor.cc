@@ -1,0 +1,83 @@
+#include "engine/executor.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace covey::detail {
+namespace {
+
+[[noreturn]] void refuse_fault(const Schema& schema, const Fault& fault) {
+  const Schema::Species& species = schema.species[fault.species];
+  const std::string whose = fault.id != nobody ? fmt::format(" for {} {}", species.name, fault.id) : "";
+  if (fault.check == nullptr) {
+    refuse(species.span,
+           fmt::format("species.{}.move goes beyond the largest coordinate, 1e150,{}. Limit it with max_speed.",
+                       species.name, whose));
+  }
+  const Origin& origin = fault.check->origin;
+  if (fault.found_no_point && std::isnan(fault.value)) {
+    origin.refuse(fmt::format(
+        "anywhere() finds no place outside the obstacles{}. Make them smaller, or the world larger.", whose));
+  }
+  const std::string advice = std::isfinite(fault.value)
+                                 ? fmt::format("It must be {}.", fault.check->range.wanted)
+                                 : "Look for a division by zero, or the root or logarithm of a negative number.";
+  origin.refuse(fmt::format("{} is {}{}. {}", origin.key,
+                            std::isnan(fault.value) ? "not a number (NaN)" : number_text(fault.value), whose, advice));
+}
+
+}  // namespace
+
+Value Results::value(Output output, std::size_t row, int dimensions) const {
+  Value value(output.type, {});
+  for (int axis = 0; axis < (output.type == Type::vector ? dimensions : 1); ++axis) {
+    const double part = (*this)[output.first + axis][row];
+    // A NaN's other bits differ between processors.
+    value.vector[axis] = std::isnan(part) ? std::numeric_limits<double>::quiet_NaN() : part;
+  }
+  return value;
+}
+
+void Results::store(const Job& job, Population& population) const {
+  for (const auto& [column, output] : job.stores)
+    copy_out((*this)[output], tile.count, population.write(column) + tile.first.number());
+}
+
+void prepare_stores(const Job& job, Population& population) {
+  if (population.count() == 0) return;
+  for (const Store& store : job.stores) population.write(store.column);
+}
+
+Executor::Executor(const Plan& plan, int threads, Simd simd)
+    : plan_(plan), simd_(simd), kernels_(kernels_for(simd)), workers_(threads), worth_sharing_(plan.routine_count) {
+  while (std::ssize(interpreters_) < threads) interpreters_.push_back(std::make_unique<Interpreter>(plan, simd));
+}
+
+Results Executor::evaluate(JobId job, const World& world) {
+  const Results results = compute(plan_.jobs[job].routine, {world}, {});
+  if (!results.interpreter.passes(plan_.jobs[job], results.machine, results.tile)) raise_fault();
+  return results;
+}
+
+std::vector<Value> Executor::evaluate(const WorldValues& values, const World& world) {
+  const Results results = evaluate(values.job, world);
+  std::vector<Value> found;
+  found.reserve(values.outputs.size());
+  for (const Output& output : values.outputs) found.push_back(results.value(output, 0, plan_.schema.dimensions));
+  return found;
+}
+
+void Executor::raise_fault() {
+  Interpreter& first = *interpreters_.front();
+  for (const auto& interpreter : interpreters_) {
+    if (const auto fault = interpreter->take_fault()) first.report(*fault);
+  }
+  if (const auto fault = first.take_fault()) refuse_fault(plan_.schema, *fault);
+}
+
+void Executor::forget(const Routine& routine) {
+  for (const auto& interpreter : interpreters_) interpreter->forget(routine);
+}
+
+}  // namespace covey::detail

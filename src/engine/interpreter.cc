@@ -1,0 +1,169 @@
+#include "engine/interpreter.h"
+
+#include "engine/claims.h"
+#include "engine/inbox.h"
+
+namespace covey::detail {
+namespace {
+
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+}  // namespace
+
+Interpreter::Interpreter(const Plan& plan, Simd simd)
+    : plan_(plan),
+      simd_(simd),
+      kernels_(kernels_for(simd)),
+      machines_(plan.routine_count),
+      search_(plan, simd, *this) {}
+
+Machine& Interpreter::machine_of(const Routine& routine, std::size_t capacity, const World& world) {
+  std::unique_ptr<Machine>& machine = machines_[routine.id];
+  if (!machine) machine = std::make_unique<Machine>(routine.program, capacity, simd_, world.seed);
+  machine->read_globals(world.globals.all());
+  return *machine;
+}
+
+const Machine& Interpreter::run(const Routine& routine, const Sources& sources, const Tile& tile) {
+  Machine& machine = machine_of(routine, tile_size, sources.world);
+  for (const Program::Input& input : routine.program.inputs)
+    machine.bind(input, tile.population->read(ColumnId(input.tag)).rest(tile.first.number()));
+  sources_ = &sources;
+  tile_ = tile;
+  found_no_point_ = false;
+  machine.run(tile.count, *this);
+  sources_ = nullptr;
+  return machine;
+}
+
+bool Interpreter::passes(const Job& job, const Machine& machine, const Tile& tile) {
+  bool passed = true;
+  for (const Check& check : job.checks) {
+    const Operand values = machine.output(check.output.number());
+    for (auto row = kernels_.first_outside(values, tile.count, check.range.low, check.range.high); row < tile.count;
+         ++row) {
+      if (check.range.holds(values[row])) continue;
+      report({job.domain.is_world() ? nobody : tile.id(row), tile.species, &check, values[row], found_no_point_});
+      passed = false;
+    }
+  }
+  return passed;
+}
+
+void Interpreter::fetch(FetchId id, Operand handles, double* out, std::size_t count) const {
+  // A newborn perceives nothing, so it can read only nobody.
+  const Buffer<double>* const column =
+      sources_->perception != nullptr ? &sources_->perception->published[plan_.fetches[id]] : nullptr;
+  const double* const values = column != nullptr ? column->data() : nullptr;
+  const auto end = static_cast<double>(column != nullptr ? column->size() : 0);
+  for (std::size_t row = 0; row < count; ++row) {
+    const double handle = handles[row];
+    out[row] = handle >= 0 && handle < end ? values[static_cast<std::uint32_t>(handle)]
+               : handle == 0               ? 0
+                                           : not_a_number;
+  }
+}
+
+void Interpreter::find_free_points(Args args, Columns results, std::size_t count) {
+  const std::shared_ptr<const Space>& space = sources_->world.settings.space;
+  const bool one_for_all = std::ranges::all_of(args, &Operand::is_uniform);
+  std::optional<Vec> free;
+  for (std::size_t row = 0; row < count; ++row) {
+    const Vec point{args[0][row], args[1][row], args[2][row]};
+    // There is no space yet while the first settings are worked out.
+    if (row == 0 || !one_for_all) free = space ? free_points_.find(space, point, args[3][row]) : point;
+    found_no_point_ |= !free;
+    for (int axis = 0; axis < 3; ++axis) results[axis][row] = free ? (*free)[axis] : not_a_number;
+  }
+}
+
+void Interpreter::follow_paths(Service service, Args args, Columns results, std::size_t count) const {
+  const Space& space = sources_->world.space();
+  for (std::size_t row = 0; row < count; ++row) {
+    const Vec point{args[0][row], args[1][row], args[2][row]};
+    const Vec path{args[3][row], args[4][row], args[5][row]};
+    const bool usable = is_finite(point) && is_finite(path) && path != Vec{};
+    if (service == Service::in_sight) {
+      results[0][row] = !usable || space.is_in_sight(point, path) ? 1 : 0;
+      continue;
+    }
+    const Hit hit = (usable ? space.first_surface(point, path) : std::nullopt).value_or(Hit{1});
+    results[0][row] = hit.at;
+    for (int axis = 0; axis < 3; ++axis) results[1 + axis][row] = hit.normal[axis];
+  }
+}
+
+// The rows are pairs. Those that stand side by side belong to consecutive agents, so a run of them makes a small tile
+// in which each agent searches with the values of its pair.
+void Interpreter::search_for_pairs(const Search& search, Args args, Columns results, std::size_t count) {
+  if (!inner_) inner_ = std::make_unique<Interpreter>(plan_, simd_);
+  const Operand handles = args.back();
+  const double first_handle = sources_->perception->handle_of(tile_.species, tile_.first).number();
+  std::vector<Operand> own(args.size());
+  // A search writes past its last agent.
+  Buffer<double> room(results.size() * chunk);
+  std::vector<double*> found;
+  while (found.size() < results.size()) found.push_back(&room[found.size() * chunk]);
+  for (std::size_t row = 0; row < count;) {
+    const double first = handles[row] - first_handle;
+    const auto follows = [&](std::size_t next) {
+      const double agent = first + static_cast<double>(next);
+      return row + next < count && handles[row + next] - first_handle == agent &&
+             agent < static_cast<double>(tile_.count);
+    };
+    std::size_t agents = 0;
+    while (first >= 0 && agents < chunk && follows(agents)) ++agents;
+    // A lane past the tile's last agent holds no pair.
+    if (agents == 0) {
+      for (double* const result : results) result[row] = 0;
+      ++row;
+      continue;
+    }
+    for (std::size_t index = 0; index < args.size(); ++index) own[index] = args[index].rest(row);
+    inner_->sources_ = sources_;
+    inner_->tile_ = {tile_.population, tile_.species, tile_.slot(static_cast<std::size_t>(first)), agents};
+    inner_->search_.run(search, *sources_, inner_->tile_, own, found);
+    for (std::size_t index = 0; index < results.size(); ++index)
+      std::copy_n(found[index], agents, results[index] + row);
+    row += agents;
+  }
+}
+
+void Interpreter::serve(std::uint64_t tag, Args args, Columns results, std::size_t count) {
+  const auto [service, subject] = ServiceCall::from(tag);
+  const Perception* const perception = sources_->perception;
+  const auto first_handle = [&] { return perception->handle_of(tile_.species, tile_.first); };
+  double* const out = results[0];
+  switch (service) {
+    case Service::search:
+      return search_.run(plan_.searches[SearchId(subject)], *sources_, tile_, args, results);
+    case Service::inner_search:
+      return search_for_pairs(plan_.searches[SearchId(subject)], args, results, count);
+    case Service::own_handle:
+      for (std::uint32_t row = 0, first = first_handle().number(); row < count; ++row) out[row] = first + row;
+      return;
+    case Service::fetch:
+      return fetch(FetchId(subject), args[0], out, count);
+    case Service::lookup:
+      for (std::size_t row = 0; row < count; ++row)
+        out[row] = std::isnan(args[0][row]) ? not_a_number : perception->directory.find(args[0][row]).number();
+      return;
+    case Service::hear:
+      return sources_->inbox->hear(EventId(subject), tile_, results, nearest_senders_);
+    case Service::claim: {
+      const Claim* const claims = &(*sources_->claims)[first_handle()];
+      for (std::size_t row = 0; row < count; ++row) {
+        out[row] = claims[row].prey.number();
+        results[1][row] = claims[row].diet;
+      }
+      return;
+    }
+    case Service::in_sight:
+    case Service::surface_ahead:
+      return follow_paths(service, args, results, count);
+    case Service::free_point:
+      return find_free_points(args, results, count);
+  }
+}
+
+}  // namespace covey::detail

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "engine/free_point.h"
+#include "engine/neighbour_search.h"
+
+namespace covey::detail {
+
+/// A value out of range.
+struct Fault {
+  /// Nobody in a job for the world.
+  Id id = nobody;
+  int species = 0;
+  /// Absent where a move went out of all bounds.
+  const Check* check = nullptr;
+  double value = 0;
+  /// `anywhere()` found no point for this agent or one beside it, and gave NaN.
+  bool found_no_point = false;
+};
+
+/// One thread's means of running programs: their registers, and the services that they call.
+class alignas(64) Interpreter final : public Services {
+ public:
+  Interpreter(const Plan& plan, Simd simd);
+
+  /// The outputs last until this interpreter runs the same program again.
+  const Machine& run(const Routine& routine, const Sources& sources, const Tile& tile);
+  /// Reports any value that a check refuses, and says whether there was none.
+  bool passes(const Job& job, const Machine& machine, const Tile& tile);
+  /// Keeps the fault of the lowest id.
+  void report(const Fault& found) {
+    if (!fault_ || found.id < fault_->id) fault_ = found;
+  }
+  std::optional<Fault> take_fault() { return std::exchange(fault_, std::nullopt); }
+  /// What a `Combine::list` aggregate found in the last tile.
+  std::span<const Pair> list(ListId id) const { return search_.list(id); }
+  /// A program's registers, with the present globals in them.
+  Machine& machine_of(const Routine& routine, std::size_t capacity, const World& world);
+  /// Lets go of a program's registers.
+  void forget(const Routine& routine) { machines_[routine.id].reset(); }
+
+ private:
+  using Args = std::span<const Operand>;
+  using Columns = std::span<double* const>;
+
+  void serve(std::uint64_t tag, Args args, Columns results, std::size_t count) override;
+  void search_for_pairs(const Search& search, Args args, Columns results, std::size_t count);
+  void fetch(FetchId id, Operand handles, double* out, std::size_t count) const;
+  void find_free_points(Args args, Columns results, std::size_t count);
+  void follow_paths(Service service, Args args, Columns results, std::size_t count) const;
+
+  const Plan& plan_;
+  Simd simd_;
+  const Kernels& kernels_;
+  /// Those of the program under way.
+  const Sources* sources_ = nullptr;
+  Tile tile_;
+  IndexedVector<RoutineId, std::unique_ptr<Machine>> machines_;
+  NeighbourSearch search_;
+  /// Runs the searches that this one's programs over pairs ask for.
+  std::unique_ptr<Interpreter> inner_;
+  std::vector<Tree::Found> nearest_senders_;
+  FreePointFinder free_points_;
+  bool found_no_point_ = false;
+  std::optional<Fault> fault_;
+};
+
+}  // namespace covey::detail

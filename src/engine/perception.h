@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/world.h"
+#include "plan/plan.h"
+#include "space/grid.h"
+#include "space/tree.h"
+
+namespace covey::detail {
+
+class Executor;
+
+/// An agent's row in the published columns, which hold all species one after another. It lasts until the next
+/// `perceive`. Handle 0 is nobody, and reads as zero.
+using Handle = Index<struct HandleTag>;
+inline constexpr Handle no_handle{0};
+
+/// Finds agents' handles by their ids.
+class Directory {
+ public:
+  void clear(std::size_t agents, Workers& workers);
+  /// Several threads may add at once.
+  void add(double id, Handle handle);
+  /// `no_handle` for an agent that is not there.
+  Handle find(double id) const;
+
+ private:
+  struct Entry {
+    double id;
+    std::uint32_t handle;
+  };
+  std::size_t bucket_of(double id) const;
+
+  Buffer<Entry> entries_;
+  int bits_ = 1;
+};
+
+/// What agents read of others: derived from the world, and then fixed whatever they do meanwhile.
+struct Perception {
+  explicit Perception(const Plan& plan);
+
+  struct SpeciesGrid {
+    Grid grid;
+    /// What the grid was arranged for.
+    std::uint64_t layout_version = 0;
+    double reach = 0;
+  };
+
+  /// For each species, and then one past the last.
+  std::vector<Handle> first_handle;
+  IndexedVector<PublishedId, Buffer<double>> published;
+  std::vector<SpeciesGrid> grids;
+  IndexedVector<TreeId, Tree> trees;
+  Directory directory;
+  /// The version of the world for which each global reduction was last computed.
+  IndexedVector<ReductionId, std::uint64_t> reduced_version;
+
+  /// Memory that only `perceive` needs.
+  struct Scratch {
+    std::vector<double> reaches;
+    Grid::Scratch sorting;
+    Buffer<double> spare_column;
+  } scratch;
+
+  Handle handle_of(int species, Slot slot) const { return first_handle[species] + slot.number(); }
+  int species_of(Handle handle) const {
+    return static_cast<int>(std::ranges::upper_bound(first_handle, handle) - first_handle.begin()) - 1;
+  }
+  Slot slot_of(Handle handle, int species) const { return Slot(handle - first_handle[species]); }
+  /// Of an agent whose id is published.
+  Id id_of(Handle handle) const { return static_cast<Id>(published[published::id][handle.number()]); }
+  std::size_t handle_count() const { return first_handle.back().number(); }
+};
+
+/// Indexes and publishes what a group of jobs reads of other agents. It changes the world only by sorting populations.
+void perceive(const Plan& plan, const PerceptionPlan& wanted, World& world, Perception& perception, Executor& executor);
+
+}  // namespace covey::detail

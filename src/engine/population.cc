@@ -1,0 +1,189 @@
+#include "engine/population.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <numeric>
+
+#include "base/invariant.h"
+#include "engine/columns.h"
+
+namespace covey::detail {
+namespace {
+
+bool same_bits(double a, double b) { return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b); }
+
+/// Counts the ids below each in a bitmap, which needs no sort.
+void rank_by_bitmap(const double* ids, std::size_t count, double lowest, std::size_t span, std::uint32_t* ranks) {
+  std::vector<std::uint64_t> present(span / 64 + 1);
+  const auto bit = [&](std::size_t slot) { return static_cast<std::size_t>(static_cast<Id>(ids[slot] - lowest)); };
+  for (std::size_t slot = 0; slot < count; ++slot) present[bit(slot) / 64] |= std::uint64_t{1} << bit(slot) % 64;
+  std::vector<std::uint32_t> before(present.size());
+  for (std::size_t word = 1; word < present.size(); ++word)
+    before[word] = before[word - 1] + std::popcount(present[word - 1]);
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    const std::size_t own = bit(slot);
+    ranks[slot] = before[own / 64] + std::popcount(present[own / 64] & ((std::uint64_t{1} << own % 64) - 1));
+  }
+}
+
+}  // namespace
+
+Buffer<double>& Population::Column::store(std::size_t count) {
+  if (stored) return values;
+  values.resize(count);
+  std::fill_n(values.data(), count, single[0]);
+  stored = true;
+  return values;
+}
+
+void Population::Column::compact() {
+  const double* const first = values.data();
+  if (!stored || values.size() == 0) return;
+  if (!std::all_of(first, first + values.size(), [&](double value) { return same_bits(value, *first); })) return;
+  single.fill(*first);
+  values = {};
+  stored = false;
+}
+
+Population::Population(const Schema& schema) : dimensions_(schema.dimensions), columns_(schema.columns.size()) {
+  for (const ColumnId column : columns_.ids()) {
+    columns_[column].single.fill(schema.columns[column].absent);
+    columns_[column].stored = is_always_stored(column);
+  }
+}
+
+Population Population::newborn(const Schema& schema, int species, std::size_t count) {
+  Population population(schema);
+  population.count_ = count;
+  const auto lack = [&](ColumnId column) {
+    population.columns_[column].single.fill(std::numeric_limits<double>::quiet_NaN());
+  };
+  for (const BuiltInColumn& each : built_in_columns) {
+    if (each.role != BuiltInColumn::Role::set_at_start) continue;
+    for (int axis = 0; axis < schema.width(each.type); ++axis) lack(each.first + axis);
+  }
+  std::ranges::for_each(schema.species[species].variable_columns, lack);
+  for (ColumnId column; population.is_always_stored(column); ++column) {
+    population.columns_[column].stored = false;
+    population.columns_[column].store(count);
+  }
+  return population;
+}
+
+Points Population::positions() const {
+  return {{read(column::position).data, read(column::position + 1).data,
+           dimensions_ == 3 ? read(column::position + 2).data : nullptr},
+          count_,
+          dimensions_};
+}
+
+const std::uint32_t* Population::ranks(Simd simd, Workers& workers) const {
+  const std::size_t count = count_;
+  ranks_.resize(count);
+  std::uint32_t* const ranks = ranks_.data();
+  if (ranked_order_ == order_.now() || count == 0) return ranks;
+  double* const ids = read(column::id).data;
+  const Box range = bounds_of({{ids, ids, ids}, count, 1}, simd, workers);
+  const double lowest = range.low.x;
+  const auto span = static_cast<std::size_t>(range.high.x - lowest) + 1;
+  if (span == count) {
+    workers.for_blocks(count, [=](std::size_t begin, std::size_t end) {
+      for (std::size_t slot = begin; slot < end; ++slot) ranks[slot] = static_cast<std::int32_t>(ids[slot] - lowest);
+    });
+  } else if (span / 64 <= 2 * count) {
+    rank_by_bitmap(ids, count, lowest, span, ranks);
+  } else {
+    std::vector<std::uint32_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    workers.sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) { return ids[a] < ids[b]; });
+    for (std::uint32_t rank = 0; rank < count; ++rank) ranks[order[rank]] = rank;
+  }
+  ranked_order_ = order_.now();
+  return ranks;
+}
+
+void Population::touch_order() {
+  order_.touch();
+  layout_.touch();
+}
+
+double* Population::write(ColumnId column) {
+  contents_.touch();
+  if (column == column::id) order_.touch();
+  if (is_always_stored(column)) layout_.touch();
+  return columns_[column].store(count_).data();
+}
+
+Points Population::write_positions() {
+  for (int axis = 0; axis < dimensions_; ++axis) write(column::position + axis);
+  return positions();
+}
+
+void Population::set(ColumnId column, Slot slot, double value) {
+  invariant(slot.number() < count_, "a slot is within its population");
+  if (!same_bits(at(column, slot), value)) write(column)[slot.number()] = value;
+}
+
+void Population::set(ColumnId first, Slot slot, Vec value) {
+  for (int axis = 0; axis < dimensions_; ++axis) set(first + axis, slot, value[axis]);
+}
+
+void Population::set_state(Slot slot, double state) {
+  if (at(column::state, slot) != state) set(column::state_moves, slot, 0.0);
+  set(column::state, slot, state);
+}
+
+void Population::append(Population&& others) {
+  if (others.count_ == 0) return;
+  for (const ColumnId id : columns_.ids()) {
+    Column& own = columns_[id];
+    Column& more = others.columns_[id];
+    if (!is_always_stored(id)) more.compact();
+    if (count_ == 0) {
+      own = std::move(more);
+    } else if (own.stored || more.stored || !same_bits(own.single[0], more.single[0])) {
+      Buffer<double>& all = own.store(count_);
+      all.resize(count_ + others.count_);
+      copy_out(more.operand(), others.count_, &all[count_]);
+    }
+  }
+  count_ += others.count_;
+  contents_.touch();
+  touch_order();
+}
+
+void Population::remove(std::vector<Slot> slots) {
+  if (slots.empty()) return;
+  std::ranges::sort(slots, std::greater{});
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+  for (Column& column : columns_) {
+    if (!column.stored) continue;
+    std::size_t last = count_;
+    for (const Slot slot : slots) column.values[slot.number()] = column.values[--last];
+    column.values.resize(last);
+  }
+  count_ -= slots.size();
+  contents_.touch();
+  touch_order();
+}
+
+void Population::permute(const std::uint32_t* order, Buffer<double>& spare, bool swap, Workers& workers) {
+  if (count_ == 0) return;
+  for (Column& column : columns_) {
+    if (!column.stored) continue;
+    spare.resize(count_);
+    const double* const from = column.values.data();
+    double* const to = spare.data();
+    workers.for_blocks(
+        count_, [=](std::size_t begin, std::size_t end) { gather(from, order + begin, end - begin, to + begin); });
+    if (swap) {
+      column.values.swap(spare);
+    } else {
+      std::copy_n(to, count_, column.values.data());
+    }
+  }
+  touch_order();
+}
+
+}  // namespace covey::detail

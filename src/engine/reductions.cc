@@ -1,0 +1,117 @@
+#include "engine/reductions.h"
+
+#include "base/sum.h"
+#include "covey/measure.h"
+
+namespace covey::detail {
+namespace {
+
+using ReductionKind = GlobalReduction::Kind;
+
+std::vector<Vec> vectors_of(const Population& population, ColumnId first, Workers& workers) {
+  std::vector<Vec> vectors(population.count());
+  const std::array parts = {population.read(first), population.read(first + 1), population.read(first + 2)};
+  workers.for_blocks(vectors.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t slot = begin; slot < end; ++slot) vectors[slot] = {parts[0][slot], parts[1][slot], parts[2][slot]};
+  });
+  return vectors;
+}
+
+double combined(ReductionKind kind, std::span<const double> values) {
+  if (kind == ReductionKind::sum) return orderless_sum(values);
+  if (kind == ReductionKind::mean)
+    return values.empty() ? 0 : orderless_sum(values) / static_cast<double>(values.size());
+  const double sign = kind == ReductionKind::lowest ? 1 : -1;
+  double least = infinity;
+  for (const double value : values) least = sign * value < least || std::isnan(value) ? sign * value : least;
+  // Which of zero and minus zero came first depends on the order.
+  return sign * least + 0.0;
+}
+
+Vec over_members(const Plan& plan, const GlobalReduction& reduction, World& world, Perception& perception,
+                 Executor& executor) {
+  const Output value = reduction.argument->value;
+  const Job& job = prepare_job(plan, reduction.argument->job, world, perception, executor);
+  const Population& population = world.species[reduction.species];
+  const std::size_t count = population.count();
+  const int width = plan.schema.width(value.type);
+  std::vector<double> values(count * width);
+  executor.run(job, {world, &perception}, population, [&](const Results& results) {
+    for (int axis = 0; axis < width; ++axis)
+      copy_out(results[value.first + axis], results.tile.count, &values[axis * count + results.tile.first.number()]);
+  });
+  executor.raise_fault();
+  Vec result;
+  for (int axis = 0; axis < width; ++axis)
+    result[axis] = combined(reduction.kind, std::span(values).subspan(axis * count, count));
+  return result;
+}
+
+Vec computed(const Plan& plan, const GlobalReduction& reduction, World& world, Perception& perception,
+             Executor& executor) {
+  const Population& population = world.species[reduction.species];
+  const Vec period = world.space().period();
+  const auto positions = [&] { return vectors_of(population, column::position, executor.workers()); };
+  const auto headings = [&] { return vectors_of(population, column::heading, executor.workers()); };
+  const auto sizes = [&] {
+    const WorldValues link_distance{reduction.argument->job, {reduction.argument->value}};
+    const double distance = evaluate_now(plan, link_distance, world, perception, executor)[0].number();
+    return group_sizes(positions(), distance, period);
+  };
+  switch (reduction.kind) {
+    case ReductionKind::count:
+      return {static_cast<double>(population.count())};
+    case ReductionKind::sum:
+    case ReductionKind::mean:
+    case ReductionKind::lowest:
+    case ReductionKind::highest:
+      return over_members(plan, reduction, world, perception, executor);
+    case ReductionKind::centroid:
+      return centroid(positions(), period);
+    case ReductionKind::polarization:
+      return {polarization(headings())};
+    case ReductionKind::milling:
+      return {milling(positions(), headings(), period)};
+    case ReductionKind::nearest_distance:
+      return {nearest_distance(positions(), period)};
+    case ReductionKind::extent:
+      return {extent(positions(), period)};
+    case ReductionKind::groups:
+      return {static_cast<double>(sizes().size())};
+    case ReductionKind::largest_group: {
+      const std::vector<std::size_t> all = sizes();
+      return {all.empty() ? 0 : static_cast<double>(all.front())};
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+void reduce(const Plan& plan, std::span<const ReductionId> reductions, World& world, Perception& perception,
+            Executor& executor) {
+  if (reductions.empty()) return;
+  const std::uint64_t version = world.version();
+  for (const ReductionId id : reductions) {
+    if (perception.reduced_version[id] == version) continue;
+    const GlobalReduction& reduction = plan.reductions[id];
+    const Vec value = computed(plan, reduction, world, perception, executor);
+    for (int axis = 0; axis < 3; ++axis) world.globals.set_derived(reduction.result + axis, value[axis]);
+    perception.reduced_version[id] = version;
+  }
+}
+
+const Job& prepare_job(const Plan& plan, JobId job, World& world, Perception& perception, Executor& executor) {
+  const PerceptionPlan& wanted = plan.perception_of(job);
+  reduce(plan, wanted.reductions, world, perception, executor);
+  perceive(plan, wanted, world, perception, executor);
+  return plan.jobs[job];
+}
+
+std::vector<Value> evaluate_now(const Plan& plan, const WorldValues& values, World& world, Perception& perception,
+                                Executor& executor) {
+  reduce(plan, plan.perception_of(values.job).reductions, world, perception, executor);
+  return executor.evaluate(values, world);
+}
+
+}  // namespace covey::detail

@@ -1,0 +1,275 @@
+#include "engine/saved_run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "engine/inbox.h"
+#include "engine/settings.h"
+
+namespace covey::detail {
+namespace {
+
+constexpr std::string_view magic = "covey-run";
+constexpr std::int64_t newest_format = 2;
+/// The clock's five integers and three times, which follow the seed.
+constexpr std::size_t clock_bytes = 8 * sizeof(double);
+
+InputError damage(std::string_view what) { return InputError(fmt::format("this saved run is damaged: {}", what)); }
+
+void require(bool holds, std::string_view what) {
+  if (!holds) throw damage(what);
+}
+
+bool is_whole(double value, double least, double most) {
+  return value >= least && value <= most && value == std::floor(value);
+}
+
+/// What is added to a stored column so that states count from 0 within their species.
+double shift_of(const Schema::Species& species, ColumnId column) {
+  return column != column::state ? -0.0 : species.states == 0 ? -1 : -species.first_state;
+}
+
+void write_vector(Vec vector, ByteWriter& out) {
+  for (int axis = 0; axis < 3; ++axis) out.number(vector[axis]);
+}
+
+void write_species(const Schema& schema, int species, const Population& population, Executor& executor,
+                   ByteWriter& out) {
+  const std::uint32_t* const ranks = population.ranks(executor.simd(), executor.workers());
+  const std::vector<ColumnId> columns = schema.kept_columns(species);
+  out.text(schema.species[species].name);
+  out.integer(population.count());
+  out.integer(columns.size());
+  for (const ColumnId column : columns) {
+    out.text(schema.columns[column].name);
+    const std::size_t first = out.bytes.size();
+    const double shift = shift_of(schema.species[species], column);
+    const Operand values = population.read(column);
+    out.bytes.resize(first + population.count() * sizeof(double));
+    for (std::size_t slot = 0; slot < population.count(); ++slot) {
+      const double value = values[slot] + shift;
+      std::memcpy(&out.bytes[first + ranks[slot] * sizeof value], &value, sizeof value);
+    }
+  }
+}
+
+void write_mail(const Schema& schema, const std::vector<Message>& mail, ByteWriter& out) {
+  out.integer(mail.size());
+  for (const Message& message : mail) {
+    out.text(schema.events[message.event].name);
+    for (const std::int64_t each : {Id{message.audience}, message.to, message.sender, Id{message.rank}})
+      out.integer(each);
+    write_vector(message.from, out);
+    write_vector(message.value, out);
+  }
+}
+
+std::int64_t read_integer(ByteReader& in, std::int64_t least, std::int64_t most) {
+  const std::int64_t value = in.integer();
+  require(value >= least && value <= most, "a number is out of range");
+  return value;
+}
+
+Vec read_vector(ByteReader& in) { return {in.number(), in.number(), in.number()}; }
+
+std::vector<ParameterValue> read_parameters(const Schema& schema, ByteReader& in) {
+  require(in.count(32) == schema.parameters.size(), "its parameters are not its scenario's");
+  std::vector<ParameterValue> values;
+  for (const Schema::Parameter& parameter : schema.parameters) {
+    require(in.text() == parameter.name, "its parameters are not its scenario's");
+    const Vec value = read_vector(in);
+    require(parameter.type != Type::truth || std::isnan(value.x) || is_whole(value.x, 0, 1),
+            "a parameter holds no truth value");
+    values.emplace_back(values.size(), value);
+  }
+  return values;
+}
+
+/// Release 0.1.0 left headings of other lengths, up to the root of 3, where friction had made a speed subnormal.
+void mend_headings(Population& population) {
+  for (const Slot slot : population.slots()) {
+    const Vec heading = population.vector(column::heading, slot);
+    require(length(heading) < 2, "a heading is not of length 1");
+    if (std::abs(length(heading) - 1) > 1e-9)
+      population.set(column::heading, slot, heading == Vec{} ? Vec{1} : unit(heading));
+  }
+}
+
+void check_agents(const Schema& schema, int species, const World& world, const Population& population) {
+  const Schema::Species& own = schema.species[species];
+  const double first_state = own.states > 0 ? own.first_state : 0;
+  double last_id = -1;
+  for (const Slot slot : population.slots()) {
+    const auto value = [&](ColumnId column) { return population.at(column, slot); };
+    require(is_whole(value(column::id), last_id + 1, static_cast<double>(world.next_id) - 1), "an id is out of order");
+    last_id = value(column::id);
+    require(world.space().contains(population.vector(column::position, slot)), "an agent is outside the world");
+    require(std::isfinite(value(column::speed)) && value(column::speed) >= 0 && value(column::size) >= 0,
+            "a speed or size is impossible");
+    require(is_whole(value(column::state), first_state, first_state + std::max(own.states - 1, 0)),
+            "an agent is in no state");
+    for (const VariableId id : own.variables) {
+      const Schema::Variable& variable = schema.variables[id];
+      require(variable.type != Type::agent || is_whole(value(variable.column), nobody, limits::id),
+              "a variable holds no agent");
+      require(variable.type != Type::truth || is_whole(value(variable.column), 0, 1),
+              "a variable holds no truth value");
+    }
+  }
+}
+
+Population read_species(const Schema& schema, int species, const World& world, ByteReader& in) {
+  require(in.text() == schema.species[species].name, "its species are not its scenario's");
+  const std::size_t count = in.count(sizeof(double) * (4 + 2 * schema.dimensions));
+  Population population = Population::newborn(schema, species, count);
+  std::vector<ColumnId> wanted = schema.kept_columns(species);
+  for (std::size_t left = in.count(8); left > 0; --left) {
+    const std::string_view name = in.text();
+    const std::string_view bytes = in.take(count * sizeof(double));
+    const auto found = std::ranges::find_if(wanted, [&](ColumnId each) { return schema.columns[each].name == name; });
+    // Another release may have kept a column that no formula reads.
+    if (found == wanted.end()) continue;
+    double* const values = population.write(*found);
+    const double shift = shift_of(schema.species[species], *found);
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      std::memcpy(values + slot, &bytes[slot * sizeof(double)], sizeof(double));
+      require(!std::isnan(values[slot]), "a value is not a number");
+      if (shift != 0) values[slot] -= shift;
+    }
+    wanted.erase(found);
+  }
+  require(wanted.empty(), "a field of the agents is missing");
+  mend_headings(population);
+  check_agents(schema, species, world, population);
+  return population;
+}
+
+/// Each species is in order of id.
+void check_ids(const World& world) {
+  std::vector<Id> ids;
+  for (const Population& population : world.species) {
+    const auto before = std::ssize(ids);
+    for (const Slot slot : population.slots()) ids.push_back(population.id(slot));
+    std::ranges::inplace_merge(ids, ids.begin() + before);
+  }
+  require(std::ranges::adjacent_find(ids) == ids.end(), "an id is used twice");
+  require(std::ssize(ids) <= limits::agents, "it has too many agents");
+}
+
+std::vector<Message> read_mail(const Schema& schema, ByteReader& in) {
+  std::vector<Message> mail(in.count(88));
+  for (Message& message : mail) {
+    const std::optional<EventId> event = schema.find_event(in.text());
+    require(event.has_value(), "a message is of no event");
+    message = {*event,
+               static_cast<int>(read_integer(in, Message::to_one, schema.species_count() - 1)),
+               read_integer(in, 0, limits::id),
+               read_integer(in, nobody, limits::id),
+               static_cast<int>(read_integer(in, 0, std::numeric_limits<int>::max())),
+               read_vector(in),
+               read_vector(in)};
+    require(std::isfinite(dot(message.from, message.from)), "a message comes from nowhere");
+    require(schema.events[*event].type != Type::agent || is_whole(message.value.x, nobody, limits::id),
+            "a message holds no agent");
+  }
+  return mail;
+}
+
+}  // namespace
+
+std::string save_run(const ScenarioSource& source, const Schema& schema, World& world, Executor& executor) {
+  ByteWriter out{std::string(magic)};
+  out.integer(newest_format);
+  const auto section = [&](std::string_view tag, const auto& write) {
+    out.text(tag);
+    out.with_length(write);
+  };
+  section("scenario", [&] {
+    out.text(source.name);
+    out.text(source.text);
+    out.integer(source.overrides.size());
+    for (const Override& each : source.overrides) {
+      out.text(each.key);
+      out.text(each.value);
+    }
+  });
+  section("clock", [&] {
+    out.integer(world.seed);
+    for (const std::int64_t each :
+         {world.step, world.agent_steps, world.next_id, world.scheduled_before, world.clock.epoch_step()})
+      out.integer(each);
+    write_vector({world.clock.epoch_time(), world.last_time, world.time()}, out);
+  });
+  section("parameters", [&] {
+    out.integer(schema.parameters.size());
+    for (std::size_t index = 0; index < schema.parameters.size(); ++index) {
+      out.text(schema.parameters[index].name);
+      write_vector(world.globals.vector(global::of_parameter(index)), out);
+    }
+  });
+  for (int species = 0; species < schema.species_count(); ++species)
+    section("species", [&] { write_species(schema, species, world.species[species], executor, out); });
+  sort_mail(world.mail, executor.workers());
+  section("mail", [&] { write_mail(schema, world.mail, out); });
+  return std::move(out.bytes);
+}
+
+/// Format 1 has the same parts in the same order, with no tags or lengths.
+template <class Read>
+void SavedRunReader::section(std::string_view tag, const Read& read) {
+  if (format_ == 1) return read(bytes_);
+  require(bytes_.text() == tag, fmt::format("its section '{}' is missing", tag));
+  ByteReader part = bytes_.part();
+  read(part);
+  require(part.at_end(), fmt::format("its section '{}' is too long", tag));
+}
+
+SavedRunReader::SavedRunReader(std::string_view bytes) : bytes_(bytes, damage("it is cut short")) {
+  if (!bytes.starts_with(magic)) throw InputError("this is not a run that covey saved");
+  bytes_.take(magic.size());
+  format_ = read_integer(bytes_, 1, limits::id);
+  if (format_ > newest_format) {
+    throw InputError(
+        fmt::format("this run was saved in format {}, and this covey reads up to format {}. Use a newer covey.",
+                    format_, newest_format));
+  }
+  section("scenario", [&](ByteReader& in) {
+    source_.name = in.text();
+    source_.text = in.text();
+    source_.overrides.resize(in.count(16));
+    for (Override& each : source_.overrides) each = {std::string(in.text()), std::string(in.text())};
+  });
+  section("clock", [&](ByteReader& in) {
+    seed_ = static_cast<std::uint64_t>(in.integer());
+    clock_ = in.take(clock_bytes);
+  });
+}
+
+void SavedRunReader::read_world(const Plan& plan, World& world, Executor& executor) {
+  ByteReader clock(clock_, damage("it is cut short"));
+  world.step = read_integer(clock, 0, limits::steps);
+  world.agent_steps = read_integer(clock, 0, std::numeric_limits<std::int64_t>::max() / 2);
+  world.next_id = read_integer(clock, 0, limits::id);
+  world.scheduled_before = read_integer(clock, 0, world.step + 1);
+  const std::int64_t epoch_step = read_integer(clock, 0, world.step);
+  const auto [epoch_time, last_time, time] = read_vector(clock);
+  require(!std::isnan(epoch_time + last_time + time), "its clock has no time");
+  world.globals.set(global::step, static_cast<double>(world.step));
+  world.globals.set(global::time, time);
+  section("parameters",
+          [&](ByteReader& in) { set_parameters(plan, read_parameters(plan.schema, in), world, executor); });
+  // After the parameters, as a change of `dt` restarts the clock.
+  world.clock = Clock(epoch_step, epoch_time, world.settings.dt);
+  world.last_time = last_time;
+
+  for (int species = 0; species < plan.schema.species_count(); ++species)
+    section("species",
+            [&](ByteReader& in) { world.species[species].append(read_species(plan.schema, species, world, in)); });
+  check_ids(world);
+  section("mail", [&](ByteReader& in) { world.mail = read_mail(plan.schema, in); });
+  require(bytes_.at_end(), "there is more after its end");
+}
+
+}  // namespace covey::detail

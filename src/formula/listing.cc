@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/text.h"
+#include "formula/program.h"
+
+namespace covey::detail {
+namespace {
+
+/// Constants, globals and inputs go by their own names. `u` is a value for all rows, and `r` a column.
+std::vector<std::string> register_names(const Program& program, const ProgramNames& names) {
+  std::vector<std::string> named(program.registers.size());
+  for (const auto& [to, value] : program.constants) named[to] = number_text(value);
+  for (const auto& [to, slot] : program.globals) named[to] = names.global(slot);
+  for (std::size_t input = 0; input < program.inputs.size(); ++input)
+    named[program.inputs[input].to] = names.input(input);
+  int uniforms = 0;
+  int columns = 0;
+  for (std::size_t index = 0; index < named.size(); ++index) {
+    if (!named[index].empty()) continue;
+    const bool uniform = program.registers[index] == Program::Register::uniform;
+    named[index] = fmt::format("{}{}", uniform ? 'u' : 'r', uniform ? uniforms++ : columns++);
+  }
+  return named;
+}
+
+std::string joined(std::span<const std::uint32_t> registers, const std::vector<std::string>& named) {
+  std::vector<std::string_view> parts;
+  for (const std::uint32_t each : registers) parts.emplace_back(named[each]);
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string expression_of(const Instruction& instruction, const std::vector<std::string>& named) {
+  const Operation& outer = operation(instruction.op);
+  const std::span<const std::uint32_t> args = instruction.args;
+  if (!instruction.fusion) return fmt::format("{}({})", outer.name, joined(args.first(outer.arity), named));
+  const Fusion& fusion = fusions[*instruction.fusion];
+  const std::string inner = fmt::format("{}({})", operation(fusion.inner).name, joined(args.first(2), named));
+  const std::string& last = named[args[2]];
+  return fmt::format("{}({}, {})", outer.name, fusion.reversed ? last : inner, fusion.reversed ? inner : last);
+}
+
+}  // namespace
+
+ProgramListing listing_of(const Program& program, const ProgramNames& names) {
+  const std::vector<std::string> named = register_names(program, names);
+  ProgramListing listing;
+  for (const auto* part : {&program.prologue, &program.body}) {
+    for (const Instruction& instruction : *part) {
+      if (instruction.op != Op::call) {
+        listing.lines.push_back(named[instruction.out] + " = " + expression_of(instruction, named));
+        continue;
+      }
+      const Program::Call& call = program.calls[instruction.tag];
+      listing.lines.push_back(
+          fmt::format("{} = {}({})", joined(call.results, named), names.call(call.tag), joined(call.args, named)));
+    }
+  }
+  for (const std::uint32_t output : program.outputs) listing.outputs.push_back(named[output]);
+  return listing;
+}
+
+}  // namespace covey::detail

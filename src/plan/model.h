@@ -1,0 +1,319 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "covey/scenario.h"
+#include "plan/schema.h"
+
+// What a scenario does, in terms of jobs and their outputs. Lowering makes it, and it passes unchanged from `Ir`, where
+// a job is terms, to `Plan`, where a job is a program.
+namespace covey::detail {
+
+using JobId = Index<struct JobTag>;
+/// Among the outputs of one job.
+using OutputId = Index<struct OutputTag>;
+/// Jobs that run together share one perception.
+using PerceptionId = Index<struct PerceptionTag>;
+using ReductionId = Index<struct ReductionTag>;
+using FetchId = Index<struct FetchTag>;
+/// A list of pairs that a search leaves for an action or a meal.
+using ListId = Index<struct ListTag>;
+
+/// The rows that a job runs over.
+struct Domain {
+  enum class Kind : std::uint8_t { world, species };
+
+  Kind kind = Kind::world;
+  int species = 0;
+
+  static Domain world() { return {}; }
+  static Domain of(int species) { return {Kind::species, species}; }
+  bool is_world() const { return kind == Kind::world; }
+};
+
+/// A value among a job's outputs. A vector takes one for each axis.
+struct Output {
+  Type type = Type::number;
+  OutputId first;
+};
+
+/// A job for the world, and the values that it gives.
+struct WorldValues {
+  JobId job;
+  std::vector<Output> outputs;
+};
+
+struct Store {
+  ColumnId column;
+  OutputId output;
+};
+
+struct Range {
+  double low = 0, high = 0;
+  /// Completes "It must be".
+  std::string_view wanted;
+
+  bool holds(double value) const { return value >= low && value <= high; }
+};
+namespace range {
+inline constexpr double most = std::numeric_limits<double>::max(), endless = std::numeric_limits<double>::infinity();
+inline constexpr Range number{-endless, endless, "a number"};
+inline constexpr Range finite{-most, most, "finite"};
+/// Of the parts of a vector whose length must be finite too.
+inline constexpr Range direction{-1e308, 1e308, "from -1e308 to 1e308"};
+inline constexpr Range not_negative{0, endless, "zero or more"};
+inline constexpr Range finite_not_negative{0, most, "finite, and zero or more"};
+inline constexpr Range positive{std::numeric_limits<double>::min(), most, "finite, and more than zero"};
+}  // namespace range
+
+/// The formula that an error at run time points to.
+struct Origin {
+  /// Such as `species.bug.move.speed`.
+  std::string key;
+  SourceSpan span;
+  /// Its bytes within the string at `span`, unless it is the whole.
+  std::uint32_t begin = 0, end = 0;
+
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw InputError(end > 0 ? span.locate_within(begin, end) : span.locate(), cause);
+  }
+};
+
+/// How an aggregate combines its neighbours' terms. `best` gives the handle of the one with the highest. `list` leaves
+/// the pairs whose term is true in a list, and counts them.
+enum class Combine : std::uint8_t { sum, lowest, highest, best, list };
+
+constexpr std::string_view name_of(Combine how) {
+  return std::array{"sum", "lowest", "highest", "best", "list"}[static_cast<std::size_t>(how)];
+}
+
+/// A value over a whole species, which programs read as a global.
+struct GlobalReduction {
+  enum class Kind : std::uint8_t {
+    count,
+    sum,
+    mean,
+    lowest,
+    highest,
+    centroid,
+    polarization,
+    milling,
+    nearest_distance,
+    extent,
+    groups,
+    largest_group
+  };
+  /// A value for each member or, from a job for the world, the link distance of groups.
+  struct Argument {
+    JobId job;
+    Output value;
+  };
+
+  Kind kind = Kind::count;
+  int species = 0;
+  std::optional<Argument> argument;
+  GlobalId result;
+};
+
+constexpr std::string_view name_of(GlobalReduction::Kind kind) {
+  return std::array{"count",    "sum",          "mean",    "lowest",           "highest",
+                    "centroid", "polarization", "milling", "nearest_distance", "extent",
+                    "groups",   "largest_group"}[static_cast<std::size_t>(kind)];
+}
+
+/// Who hears a message.
+namespace audience {
+struct All {};
+struct Species {
+  int species = 0;
+};
+struct Sense {
+  ListId hearers;
+};
+struct Agent {
+  OutputId id;
+};
+}  // namespace audience
+using Audience = std::variant<audience::All, audience::Species, audience::Sense, audience::Agent>;
+
+/// What an agent does besides changing its own columns, which its job's stores do.
+namespace action {
+struct GoTo {
+  int state = 0;
+};
+struct Raise {
+  EventId event;
+};
+struct Send {
+  EventId event;
+  Output value;
+  Audience to;
+};
+struct Say {
+  /// Each value follows the text of the same index, in the format of the same index.
+  std::vector<std::string> texts, formats;
+  std::vector<Output> values;
+  bool of_meal = false;
+};
+struct Spawn {
+  int species = 0;
+  std::vector<Store> values;
+  SourceSpan span;
+};
+struct Die {};
+struct SetOther {
+  std::vector<Store> values;
+};
+}  // namespace action
+
+struct Action {
+  using What = std::variant<action::GoTo, action::Raise, action::Send, action::Say, action::Spawn, action::Die,
+                            action::SetOther>;
+
+  /// The mask of the agents that do it.
+  OutputId guard;
+  What what;
+};
+
+/// A job, and the actions that its outputs ask for, in order.
+struct Behaviour {
+  JobId job;
+  std::vector<Action> actions;
+};
+
+/// Gives newborn agents whatever they lack, which is NaN in their columns.
+struct Start {
+  int species = 0;
+  /// The position comes first and alone, as it may have to be drawn again.
+  JobId position_job, rest_job;
+  Origin position;
+};
+
+struct Diet {
+  ListId prey;
+  bool pick_first = false, kills = true, narrated = false;
+  /// The columns that a meal sets in the eater, and in the prey.
+  std::vector<ColumnId> sets, sets_other;
+};
+
+struct Eating {
+  struct Chance {
+    JobId job;
+    OutputId succeeds;
+  };
+
+  std::vector<Diet> diets;
+  /// Lists the prey of each diet.
+  JobId prey_job;
+  /// Absent if every attempt succeeds.
+  std::optional<Chance> chance;
+  Behaviour meal;
+};
+
+/// What `inspect` and `traits` show.
+struct Inspecting {
+  struct Sense {
+    std::string name;
+    Output radius, view_degrees;
+    ListId neighbours;
+  };
+
+  JobId job;
+  std::vector<Sense> senses;
+  std::vector<std::pair<std::string, Output>> lets;
+  JobId traits_job;
+  std::vector<std::pair<Setting, std::vector<OutputId>>> traits;
+};
+
+struct SpeciesModel {
+  /// Of its `count`, if it has one.
+  std::optional<SourceSpan> count;
+  Start start;
+  /// Sense, decide and move.
+  Behaviour act;
+  Output path;
+  /// No key of a move applies, so that an agent at rest stays there.
+  bool coasts = false;
+  std::optional<Eating> eating;
+  Inspecting inspecting;
+};
+
+/// Species that act at once.
+struct Turn {
+  std::vector<int> species;
+  PerceptionId acting;
+  std::optional<PerceptionId> eating;
+};
+
+/// An `[[at]]` entry.
+struct ScheduleEntry {
+  /// Picks agents of one species, and may give them values.
+  struct Edit {
+    JobId job;
+    OutputId picked;
+    std::vector<Store> values;
+    SourceSpan span;
+  };
+  struct Addition {
+    WorldValues count;
+    Start start;
+    SourceSpan span;
+  };
+  struct Assignment {
+    std::vector<std::size_t> parameters;
+    WorldValues values;
+  };
+
+  /// Among the outputs of the settings.
+  OutputId first, every;
+  bool by_time = false;
+  std::optional<Assignment> set;
+  /// Each key's edits, one for each species that it names.
+  std::vector<std::vector<Edit>> remove, change, hold;
+  std::vector<Addition> add;
+};
+
+/// What follows from the parameters, and is worked out again when they change.
+struct SettingsModel {
+  struct Solid {
+    Obstacle::Kind kind = Obstacle::Kind::ball;
+    bool opaque = false;
+    std::vector<Output> points;
+    Output radius;
+    Origin last_point;
+  };
+
+  JobId job;
+  Shape shape = Shape::rectangle;
+  Edges edges = Edges::reflect;
+  Output size, dt, steps, max_agents;
+  Origin size_origin;
+  std::vector<Solid> obstacles;
+};
+
+struct Model {
+  /// The scenario's, for messages.
+  std::string name;
+  Schema schema;
+  SettingsModel settings;
+  WorldValues parameters, slider_ranges, counts, seed, measures;
+  /// A seed written as an integer, with all its bits.
+  std::optional<std::uint64_t> exact_seed;
+  std::optional<WorldValues> until;
+  IndexedVector<ReductionId, GlobalReduction> reductions;
+  std::vector<SpeciesModel> species;
+  std::vector<Turn> turns;
+  std::vector<ScheduleEntry> schedule;
+
+  std::size_t global_count() const { return schema.end_of_parameters().number() + 3 * reductions.size(); }
+  std::optional<ReductionId> reduction_of(GlobalId id) const {
+    if (id < schema.end_of_parameters()) return {};
+    return ReductionId((id - schema.end_of_parameters()) / 3);
+  }
+};
+
+}  // namespace covey::detail

@@ -1,0 +1,190 @@
+#pragma once
+
+#include "formula/program.h"
+#include "plan/model.h"
+#include "plan/services.h"
+
+// The compiler's last value, and all that the engine knows of a scenario. Every run of it shares one, unchanged.
+namespace covey::detail {
+
+using RoutineId = Index<struct RoutineTag>;
+using SearchId = Index<struct SearchTag>;
+using TreeId = Index<struct TreeTag>;
+/// A published column is a copy of something that agents read of others, for all species together, indexed by handle.
+using PublishedId = Index<struct PublishedTag>;
+
+namespace published {
+inline constexpr PublishedId id{0}, position{1};
+}
+
+/// A program, with the number under which each thread keeps its registers.
+struct Routine {
+  Program program;
+  RoutineId id;
+};
+
+/// The run stops if the output is out of range.
+struct Check {
+  OutputId output;
+  Range range;
+  Origin origin;
+};
+
+/// Formulas that are computed together for each row of a domain.
+struct Job {
+  std::string label;
+  Domain domain;
+  PerceptionId perception;
+  Routine routine;
+  std::vector<Check> checks;
+  /// Written to the agent's own columns.
+  std::vector<Store> stores;
+};
+
+/// Where an input of a program over pairs comes from.
+namespace pair_input {
+struct Offset {
+  int axis = 0;
+};
+struct SquaredDistance {};
+struct Distance {};
+struct OtherHandle {};
+struct Published {
+  PublishedId column;
+};
+/// A value of the searching agent, among the arguments of the search's call.
+struct Argument {
+  std::size_t index = 0;
+};
+}  // namespace pair_input
+using PairInput = std::variant<pair_input::Offset, pair_input::SquaredDistance, pair_input::Distance,
+                               pair_input::OtherHandle, pair_input::Published, pair_input::Argument>;
+
+struct PairProgram {
+  struct Aggregate {
+    Combine how = Combine::sum;
+    /// Of `Combine::list`.
+    ListId list;
+  };
+
+  Routine routine;
+  /// One for each input of the program, and one aggregate for each output.
+  std::vector<PairInput> inputs;
+  std::vector<Aggregate> aggregates;
+};
+
+/// The ways to serve a search.
+namespace kernel {
+/// Counts, offsets and published columns are summed in registers, inside the loop over candidates.
+struct FusedSums {
+  static constexpr std::size_t most_columns = 4;
+  /// Each sum that is wanted, as its index among the results.
+  struct Sums {
+    std::optional<std::size_t> count;
+    std::array<std::optional<std::size_t>, 3> offset;
+    std::vector<std::pair<std::size_t, PublishedId>> columns;
+  };
+
+  Sums sums;
+  /// Over another radius, which the call gives in place of k. Both radii are then the same for all agents.
+  std::optional<Sums> second;
+};
+/// Those within the radius are listed from the grid, and a program runs on blocks of pairs.
+struct PairLists {
+  PairProgram terms;
+};
+/// The k nearest are listed from a k-d tree, and a program runs on blocks of pairs.
+struct Nearest {
+  TreeId tree;
+  /// What the k nearest must pass.
+  std::optional<PairProgram> filter;
+  PairProgram terms;
+};
+}  // namespace kernel
+
+/// One pass over neighbours, which gives one or more aggregates.
+struct Search {
+  JobId job;
+  /// The senses that it serves, by their names in the scenario.
+  std::vector<std::string> senses;
+  std::vector<int> of;
+  bool self = false;
+  /// It runs once for each pair of the search around it.
+  bool inner = false;
+  std::variant<kernel::FusedSums, kernel::PairLists, kernel::Nearest> kernel;
+};
+
+/// What must be indexed, published and reduced before a group of jobs can run.
+struct PerceptionPlan {
+  /// One species looks for others.
+  struct IndexUse {
+    int searchers = 0;
+    std::vector<int> of;
+    /// Absent where no radius can guide the grid.
+    std::optional<Routine> radius;
+    /// A tree serves it, and no grid.
+    bool nearest = false;
+  };
+  struct Publication {
+    int species = 0;
+    Routine routine;
+    std::vector<PublishedId> columns;
+  };
+
+  std::vector<IndexUse> uses;
+  std::vector<Publication> publications;
+  std::vector<TreeId> trees;
+  /// The species in which agents are looked up by id.
+  std::vector<int> directory;
+  std::vector<ReductionId> reductions;
+};
+
+/// The parts of a step. `run_stage`, in engine/step.cc, shows what each reads and writes.
+namespace stage {
+struct RunSchedule {};
+struct TestUntil {};
+struct Reduce {
+  std::vector<ReductionId> reductions;
+};
+struct DeliverMail {};
+struct CountAgents {};
+struct Perceive {
+  PerceptionId perception;
+};
+struct Act {
+  int species = 0;
+};
+struct MatchPrey {
+  std::vector<int> species;
+};
+struct Eat {
+  std::vector<int> species;
+};
+struct ApplyEffects {};
+struct GiveBirth {};
+struct AdvanceClock {};
+struct ApplySettings {};
+}  // namespace stage
+using Stage = std::variant<stage::RunSchedule, stage::TestUntil, stage::Reduce, stage::DeliverMail, stage::CountAgents,
+                           stage::Perceive, stage::Act, stage::MatchPrey, stage::Eat, stage::ApplyEffects,
+                           stage::GiveBirth, stage::AdvanceClock, stage::ApplySettings>;
+
+struct Plan : Model {
+  std::vector<Stage> step;
+  IndexedVector<JobId, Job> jobs;
+  IndexedVector<PerceptionId, PerceptionPlan> perceptions;
+  IndexedVector<SearchId, Search> searches;
+  /// The species in each k-d tree.
+  IndexedVector<TreeId, std::vector<int>> trees;
+  /// What each published column holds, in words.
+  IndexedVector<PublishedId, std::string> published;
+  IndexedVector<FetchId, PublishedId> fetches;
+  std::size_t routine_count = 0, list_count = 0;
+
+  const PerceptionPlan& perception_of(JobId job) const { return perceptions[jobs[job].perception]; }
+};
+
+/// The plan in a modeller's words, as `covey check --explain` prints it.
+std::string to_text(const Plan& plan);
+
+}  // namespace covey::detail

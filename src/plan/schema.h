@@ -1,0 +1,137 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/index.h"
+#include "base/source.h"
+#include "covey/value.h"
+#include "formula/operations.h"
+
+// What a world of one scenario holds: its columns, globals and events. Species are numbered as in the public API.
+namespace covey::detail {
+
+using ColumnId = Index<struct ColumnTag>;
+using VariableId = Index<struct VariableTag>;
+using EventId = Index<struct EventTag>;
+using GlobalId = Index<struct GlobalTag>;
+
+/// Every species has the same columns, though it stores only those that vary. A built-in vector takes three.
+namespace column {
+inline constexpr ColumnId id{0}, position{1}, heading{4}, speed{7}, size{8};
+/// A number that no other species' state has; 0 for none.
+inline constexpr ColumnId state{9};
+/// `laps` is what wrapping has taken off the position. `moves` and `state_moves` are `age` and `state_time` in steps of
+/// the present `dt`.
+inline constexpr ColumnId home{10}, laps{13}, moves{16}, state_moves{17};
+inline constexpr ColumnId first_variable{18};
+}  // namespace column
+
+struct BuiltInColumn {
+  enum class Role : std::uint8_t {
+    identity,      // given by the engine, for life
+    set_at_start,  // given by a host or a spawn, or else by the species' `start`
+    bookkeeping,   // kept only if a formula reads it, and no part of the state hash
+  };
+
+  /// As in saved runs and, unless it is bookkeeping, as hosts call it.
+  std::string_view name;
+  ColumnId first;
+  Type type;
+  ValueKind kind;
+  Role role;
+};
+
+inline constexpr auto built_in_columns = std::to_array<BuiltInColumn>({
+    {"id", column::id, Type::number, ValueKind::index, BuiltInColumn::Role::identity},
+    {"position", column::position, Type::vector, ValueKind::real, BuiltInColumn::Role::set_at_start},
+    {"heading", column::heading, Type::vector, ValueKind::real, BuiltInColumn::Role::set_at_start},
+    {"speed", column::speed, Type::number, ValueKind::real, BuiltInColumn::Role::set_at_start},
+    {"size", column::size, Type::number, ValueKind::real, BuiltInColumn::Role::set_at_start},
+    {"state", column::state, Type::number, ValueKind::index, BuiltInColumn::Role::set_at_start},
+    {"home", column::home, Type::vector, ValueKind::real, BuiltInColumn::Role::bookkeeping},
+    {"laps", column::laps, Type::vector, ValueKind::real, BuiltInColumn::Role::bookkeeping},
+    {"moves", column::moves, Type::number, ValueKind::real, BuiltInColumn::Role::bookkeeping},
+    {"state_moves", column::state_moves, Type::number, ValueKind::real, BuiltInColumn::Role::bookkeeping},
+});
+
+/// The globals are the numbers that are the same for all agents: these, then three for each parameter, and then three
+/// for each global reduction.
+namespace global {
+inline constexpr GlobalId step{0}, time{1};
+/// Stands for the other's id in the draws of a starting position, so that one inside an obstacle can be drawn again.
+inline constexpr GlobalId attempt{2};
+/// `dt` as a `Fraction`.
+inline constexpr GlobalId dt_numerator{3}, dt_denominator{4};
+inline constexpr GlobalId first_parameter{5};
+/// NaN until the parameter is set for a run.
+constexpr GlobalId of_parameter(std::size_t index) { return first_parameter + 3 * index; }
+}  // namespace global
+
+constexpr ValueKind kind_of(Type type) {
+  return type == Type::truth ? ValueKind::mask : type == Type::agent ? ValueKind::index : ValueKind::real;
+}
+
+struct Schema {
+  struct Column {
+    /// As in saved runs: `position.x`, `vars.energy`.
+    std::string name;
+    ValueKind kind = ValueKind::real;
+    /// It is kept up to date.
+    bool kept = false;
+    /// Its value in a species that lacks it.
+    double absent = 0;
+  };
+  /// Species that have a variable of one name share its columns.
+  struct Variable {
+    std::string name;
+    Type type = Type::number;
+    ColumnId column;
+  };
+  struct Species {
+    std::string name;
+    SourceSpan span;
+    /// Its states have the numbers from `first_state` on.
+    int first_state = 0, states = 0;
+    std::vector<VariableId> variables;
+    std::vector<ColumnId> variable_columns;
+  };
+  struct Event {
+    std::string name;
+    Type type = Type::number;
+    /// Some rule waits for it.
+    bool heard = false;
+    /// Some rule reads `event.sender` or `event.value`.
+    bool read = false;
+  };
+  struct Parameter {
+    std::string name;
+    Type type = Type::number;
+  };
+
+  int dimensions = 2;
+  IndexedVector<ColumnId, Column> columns;
+  IndexedVector<VariableId, Variable> variables;
+  std::vector<Species> species;
+  IndexedVector<EventId, Event> events;
+  std::vector<Parameter> parameters;
+
+  /// The columns that a value of this type takes.
+  int width(Type type) const { return type == Type::vector ? dimensions : 1; }
+  int species_count() const { return static_cast<int>(species.size()); }
+  GlobalId end_of_parameters() const { return global::of_parameter(parameters.size()); }
+  const Variable* find_variable(std::string_view name) const;
+  std::optional<EventId> find_event(std::string_view name) const;
+  /// Throws `InputError` unless there is a species with this number.
+  int checked_species(int number) const;
+  bool has_column(int of_species, ColumnId column) const;
+  /// The built-in columns that are kept, and then the species' variables.
+  std::vector<ColumnId> kept_columns(int of_species) const;
+  /// Such as `time`, `vision` or `reduction2.x`.
+  std::string global_name(GlobalId id) const;
+};
+
+}  // namespace covey::detail

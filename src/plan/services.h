@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace covey::detail {
+
+/// What programs ask of the engine, with their arguments and results.
+enum class Service : std::uint8_t {
+  search,         // radius, k, the agent's values that its pairs read -> the aggregates of the search `subject`
+  inner_search,   // in a program over pairs: the same, and last the agent's handle -> the aggregates for each pair
+  own_handle,     // -> handle
+  fetch,          // handle -> the published column of the fetch `subject`
+  lookup,         // id -> handle
+  hear,           // -> heard, sender's id, value (3), of the event `subject`
+  claim,          // -> the prey's handle, the diet's number from 1
+  in_sight,       // position (3), offset (3) -> mask
+  surface_ahead,  // position (3), path (3) -> share of the path that is clear, normal (3)
+  free_point,     // point (3), a draw -> that point or, if it is not free, another, or NaN (3)
+};
+
+constexpr std::string_view name_of(Service service) {
+  constexpr std::array names = {"search", "inner_search", "own_handle", "fetch",         "lookup",
+                                "hear",   "claim",        "in_sight",   "surface_ahead", "free_point"};
+  return names[static_cast<std::size_t>(service)];
+}
+
+/// The tag of an `Op::call`.
+struct ServiceCall {
+  Service service = Service::own_handle;
+  std::uint32_t subject = 0;
+
+  std::uint64_t tag() const { return std::uint64_t{subject} << 8U | static_cast<std::uint8_t>(service); }
+  static ServiceCall from(std::uint64_t tag) {
+    return {static_cast<Service>(tag & 0xFFU), static_cast<std::uint32_t>(tag >> 8U)};
+  }
+};
+
+}  // namespace covey::detail
