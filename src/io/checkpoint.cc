@@ -1,5 +1,5 @@
 // Format 1: the line "covey checkpoint 1", the length of the body, the body, and the XXH64 of all that precedes it.
-// A number is 8 bytes, lowest first; a text or a list is its length and then its parts. `visit_body` gives the order.
+// base/bytes.h gives the form of numbers and texts, and `visit_body` their order. A list is its length and its entries.
 #include "io/checkpoint.h"
 
 #define XXH_INLINE_ALL
@@ -7,12 +7,12 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
-#include <bit>
 #include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <limits>
 
+#include "base/bytes.h"
 #include "host/read_file.h"
 #include "io/output_file.h"
 
@@ -32,51 +32,36 @@ InputError not_a_checkpoint(const std::string& path) {
   return refusal(path, "is not a covey checkpoint. 'covey run --checkpoint FILE' makes one.");
 }
 
-struct BodyWriter {
-  std::string bytes;
+InputError cut_short(const std::string& path) { return refusal(path, "this checkpoint is cut short"); }
 
-  void operator()(std::uint64_t number) {
-    for (std::size_t at = 0; at < number_size; ++at) bytes += static_cast<char>(number >> (8 * at));
-  }
-  void operator()(std::int64_t number) { (*this)(static_cast<std::uint64_t>(number)); }
-  void operator()(double number) { (*this)(std::bit_cast<std::uint64_t>(number)); }
-  void operator()(bool truth) { (*this)(std::uint64_t{truth}); }
-  void operator()(const std::string& text) {
-    (*this)(std::uint64_t{text.size()});
+struct BodyWriter {
+  ByteWriter& out;
+
+  void operator()(std::integral auto value) const { out.integer(value); }
+  void operator()(double value) const { out.number(value); }
+  void operator()(const std::string& text) const {
     // Room for the checksum too, so that a large world is not copied once more.
-    bytes.reserve(bytes.size() + text.size() + number_size);
-    bytes += text;
+    out.bytes.reserve(out.bytes.size() + text.size() + 2 * number_size);
+    out.text(text);
   }
-  void operator()(const std::vector<std::string>& texts) {
-    (*this)(std::uint64_t{texts.size()});
-    for (const std::string& text : texts) (*this)(text);
+  void operator()(const std::vector<std::string>& texts) const {
+    out.integer(texts.size());
+    for (const std::string& text : texts) out.text(text);
   }
 };
 
 struct BodyReader {
-  std::string_view rest;
-  const std::string& path;
+  ByteReader in;
 
-  std::string_view take(std::uint64_t size) {
-    if (size > rest.size()) throw refusal(path, "this checkpoint is cut short");
-    const std::string_view taken = rest.substr(0, size);
-    rest.remove_prefix(size);
-    return taken;
+  template <std::integral Integer>
+  void operator()(Integer& value) {
+    value = static_cast<Integer>(in.integer());
   }
-  std::uint64_t next() {
-    const std::string_view bytes = take(number_size);
-    std::uint64_t number = 0;
-    for (std::size_t at = number_size; at-- > 0;) number = number << 8U | static_cast<unsigned char>(bytes[at]);
-    return number;
-  }
-
-  void operator()(std::uint64_t& number) { number = next(); }
-  void operator()(std::int64_t& number) { number = static_cast<std::int64_t>(next()); }
-  void operator()(double& number) { number = std::bit_cast<double>(next()); }
-  void operator()(bool& truth) { truth = next() != 0; }
-  void operator()(std::string& text) { text = take(next()); }
+  void operator()(double& value) { value = in.number(); }
+  void operator()(std::string& text) { text = in.text(); }
   void operator()(std::vector<std::string>& texts) {
-    for (std::uint64_t left = next(); left > 0; --left) (*this)(texts.emplace_back());
+    texts.resize(in.count(number_size));
+    for (std::string& text : texts) text = in.text();
   }
 };
 
@@ -98,12 +83,12 @@ void visit_body(auto& checkpoint, auto& visit) {
 /// What follows the first line.
 std::string_view after_signature(std::string_view bytes, const std::string& path) {
   if (!bytes.starts_with(signature)) {
-    throw signature.starts_with(bytes) ? refusal(path, "this checkpoint is cut short") : not_a_checkpoint(path);
+    throw signature.starts_with(bytes) ? cut_short(path) : not_a_checkpoint(path);
   }
   const char* end = bytes.data() + bytes.size();
   int format = 0;
   const char* after = std::from_chars(bytes.data() + signature.size(), end, format).ptr;
-  if (after == end) throw refusal(path, "this checkpoint is cut short");
+  if (after == end) throw cut_short(path);
   if (format < 1 || *after != '\n') throw refusal(path, "this checkpoint has been altered: its first line is wrong");
   if (format > Checkpoint::format) {
     throw refusal(path, fmt::format("this checkpoint has format {}, and covey {} reads only format {}. Resume it with "
@@ -127,21 +112,18 @@ std::uint64_t fingerprint_of(const std::string& path, std::uint64_t size) {
 }
 
 std::string checkpoint_bytes(const Checkpoint& checkpoint) {
-  BodyWriter file{fmt::format("{}{}\n", signature, Checkpoint::format)};
-  const std::size_t length_place = file.bytes.size();
-  file(std::uint64_t{0});
-  visit_body(checkpoint, file);
-  BodyWriter length;
-  length(std::uint64_t{file.bytes.size() - length_place - number_size});
-  file.bytes.replace(length_place, number_size, length.bytes);
-  file(checksum(file.bytes));
+  ByteWriter file{fmt::format("{}{}\n", signature, Checkpoint::format)};
+  const BodyWriter body{file};
+  file.with_length([&] { visit_body(checkpoint, body); });
+  file.integer(checksum(file.bytes));
   return std::move(file.bytes);
 }
 
 Checkpoint parse_checkpoint(std::string_view bytes, const std::string& path) {
-  BodyReader file{after_signature(bytes, path), path};
-  BodyReader body{file.take(file.next()), path};
-  if (file.next() != checksum(bytes.substr(0, bytes.size() - number_size)) || !file.rest.empty()) {
+  ByteReader file(after_signature(bytes, path), cut_short(path));
+  BodyReader body{file.part()};
+  if (static_cast<std::uint64_t>(file.integer()) != checksum(bytes.substr(0, bytes.size() - number_size)) ||
+      !file.at_end()) {
     throw refusal(path, "this checkpoint has been altered: its checksum does not match");
   }
   Checkpoint checkpoint;
