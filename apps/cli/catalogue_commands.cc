@@ -49,7 +49,8 @@ class Show : public Command {
 class Check : public Command {
   Help help() const override {
     return {"check", "Find the mistakes in a scenario without running it",
-            "covey check my-pond.toml\ncovey check event-flock --diagram --species bird > bird.mmd"};
+            "covey check my-pond.toml\ncovey check boids --explain\ncovey check event-flock --diagram --species bird > "
+            "bird.mmd"};
   }
 
   void declare(Flags& flags) override {
@@ -57,15 +58,23 @@ class Check : public Command {
     flags.text("--start", "FILE", options_.start, "Check a start file too");
     flags.toggle("--diagram", diagram_, "Print each species' states and rules as Mermaid text");
     flags.text("--species", "NAME", species_, "Print the diagram of this species only");
+    flags.toggle("--explain", explain_,
+                 "Print the plan: the stages of a step, each search's kernel, what is stored, and the programs");
+    flags.text("--pass", "NAME", pass_, "Print what one pass of the compiler makes, such as bind or lower");
   }
 
   Status run() override {
+    const bool draws = diagram_ || !species_.empty();
+    if (draws && (explain_ || !pass_.empty())) throw InputError("choose either a diagram, or --explain or --pass");
     const Scenario scenario = options_.load();
     // Counts, radii and starting places are formulas, so some mistakes show only when the agents are placed.
     const Simulation simulation = options_.begin(scenario);
     const std::vector<std::string> warnings = options_.warnings(scenario);
     warn(warnings);
-    print(diagram_ || !species_.empty() ? diagram(scenario) : verdict(simulation, warnings.size()));
+    print(draws            ? diagram(scenario)
+          : !pass_.empty() ? scenario.explain_pass(pass_)
+          : explain_       ? scenario.explain()
+                           : verdict(simulation, warnings.size()));
     return Status::done;
   }
 
@@ -84,8 +93,8 @@ class Check : public Command {
   }
 
   ScenarioOptions options_;
-  bool diagram_ = false;
-  std::string species_;
+  bool diagram_ = false, explain_ = false;
+  std::string species_, pass_;
 };
 
 class Info : public Command {
