@@ -11,7 +11,6 @@
 #include "cli/warnings.h"
 #include "io/extension.h"
 #include "io/output_file.h"
-#include "render/forecast.h"
 #include "render/replay.h"
 
 namespace covey::cli {
@@ -144,7 +143,7 @@ void warn_of_caption(const detail::Scene& scene) {
 std::string forecast_svg(const Simulation& simulation) {
   const std::string excess = detail::Painter::svg_excess(simulation.count());
   if (excess.empty()) return "";
-  if (!detail::can_lose_agents(simulation.scenario())) throw InputError(excess);
+  if (!simulation.scenario().can_lose_agents()) throw InputError(excess);
   return "unless the run loses agents, it will fail: " + excess;
 }
 

@@ -10,7 +10,6 @@
 #include "base/encoding.h"
 #include "base/formula_error.h"
 #include "host/read_file.h"
-#include "scenario/document.h"
 
 namespace covey::server {
 namespace {
@@ -39,15 +38,6 @@ const ParameterInfo* find_parameter(const Scenario& scenario, const std::string&
   const auto& all = scenario.parameters();
   const auto found = std::find_if(all.begin(), all.end(), [&](const ParameterInfo& each) { return each.name == name; });
   return found == all.end() ? nullptr : &*found;
-}
-
-/// `run.seed` as the scenario's text has it, or empty.
-std::string stated_seed(const Scenario& scenario) {
-  const detail::Node document =
-      detail::parse_document(std::make_shared<const detail::Source>(detail::Source{scenario.name(), scenario.text()}));
-  const detail::Node* run = document.find("run");
-  const detail::Node* seed = run != nullptr ? run->find("seed") : nullptr;
-  return seed != nullptr ? detail::inline_text(*seed, true) : "";
 }
 
 }  // namespace
@@ -221,8 +211,8 @@ void Session::load(const std::string& text, bool edited) {
   Launch launch = launch_;
   launch.scenario = overrides.empty() ? plain : plain.with(overrides);
   launch.edited = edited;
-  if (const std::string seed = stated_seed(plain);
-      !seed.empty() && (launch.reseeded || seed != stated_seed(launch_.scenario))) {
+  if (const std::string& seed = plain.stated_seed();
+      !seed.empty() && (launch.reseeded || seed != launch_.scenario.stated_seed())) {
     launch.options.seed.reset();
     launch.reseeded = false;
   }

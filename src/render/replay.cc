@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "render/forecast.h"
 #include "render/page.h"
 #include "render/page_data.h"
 #include "render/playback.h"
@@ -76,7 +75,7 @@ std::string Replay::forecast(const Simulation& simulation, std::int64_t frames) 
   if (message.empty()) return "";
   const Scenario& scenario = simulation.scenario();
   const double fewest_frames = scenario.until().empty() ? static_cast<double>(frames) : 1;
-  if (room_for(can_lose_agents(scenario) ? 0 : simulation.count()) * fewest_frames > most_agent_frames) {
+  if (room_for(scenario.can_lose_agents() ? 0 : simulation.count()) * fewest_frames > most_agent_frames) {
     throw InputError(message);
   }
   return "unless the run ends early or loses agents, it will fail: " + message;

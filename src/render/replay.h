@@ -12,6 +12,11 @@
 
 namespace covey::detail {
 
+/// The frames of a film or replay of so many steps: the first, one at each `every`, and the last.
+inline std::int64_t frames_in(std::int64_t steps, std::int64_t every) {
+  return 1 + steps / every + (steps % every > 0 ? 1 : 0);
+}
+
 class Playback;
 
 /// Gathers a run into one HTML page that plays it, with its plots, its events and its scenario.
