@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "covey/stepping.h"
 #include "render/page_data.h"
 #include "render/painter.h"
 
@@ -20,9 +21,9 @@ std::string draw_thumbnail(const std::string& name, detail::Theme theme) {
   const auto steps = std::min(static_cast<std::int64_t>(10 * scene.tempo.pace),
                               most_agent_steps / static_cast<std::int64_t>(simulation.count() + 1));
   simulation.step(std::max<std::int64_t>(0, steps - static_cast<std::int64_t>(scene.tempo.trail)));
-  do {
-    painter.show(detail::capture_frame(simulation));
-  } while (simulation.steps_done() < steps && simulation.step() == 1);
+  const auto show = [&] { painter.show(detail::capture_frame(simulation)); };
+  show();
+  step_to(simulation, steps, {.after_step = show});
   return painter.png();
 }
 

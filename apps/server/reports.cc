@@ -120,7 +120,7 @@ std::string recording_report(const detail::Playback& playback) {
 }
 
 std::string status_report(const Session& session, Id inspected) {
-  const Session::Status& status = session.status();
+  const Session::Condition& status = session.status();
   const Simulation& simulation = session.simulation();
   Json parameters = Json::array();
   for (const NamedValue& each : session.parameters()) {

@@ -10,7 +10,7 @@
 
 #include "covey/recorded_start.h"
 #include "covey/simulation.h"
-#include "render/event_log.h"
+#include "render/event_history.h"
 #include "render/scene.h"
 #include "render/series.h"
 #include "server/journal.h"
@@ -45,7 +45,7 @@ class Session {
     InputError error;
   };
 
-  struct Status {
+  struct Condition {
     /// Counts every change; `edition` counts changes of the scene, and `run` restarts.
     std::int64_t serial = 0, edition = 0, run = 0;
     bool playing = true;
@@ -67,9 +67,9 @@ class Session {
 
   const Simulation& simulation() const { return simulation_; }
   const detail::Scene& scene() const { return scene_; }
-  const Status& status() const { return status_; }
+  const Condition& status() const { return status_; }
   const Launch& launch() const { return launch_; }
-  const detail::EventLog& events() const { return events_; }
+  const detail::EventHistory& events() const { return events_; }
   /// The run's, except for those that wait for a restart.
   std::vector<NamedValue> parameters() const;
   const detail::Series& series();
@@ -128,14 +128,14 @@ class Session {
   std::vector<Override> settings_;
   Simulation simulation_;
   detail::Scene scene_;
-  Status status_;
+  Condition status_;
   Journal journal_;
   std::optional<Hold> hold_;
   std::map<std::string, Value> awaiting_restart_;
 
   detail::Series series_;
   Clock::time_point next_sample_;
-  detail::EventLog events_;
+  detail::EventHistory events_;
   EventKinds kinds_ = EventKinds::all();
   std::int64_t unmute_at_ = 0;
   /// The file's bytes when it was last loaded, and when it was last looked at.

@@ -48,7 +48,7 @@ void SessionThread::keep_stepping() {
       session_.check_hold(now);
       next_check = now + between_checks;
     }
-    const Session::Status& status = session_.status();
+    const Session::Condition& status = session_.status();
     const std::chrono::duration<double> interval(status.rate > 0 ? 1 / status.rate : 0);
     const Clock::time_point due = last_step + std::chrono::duration_cast<Clock::duration>(interval);
     const bool steps = status.playing && now >= due;

@@ -15,7 +15,7 @@ class Tree;
 }
 
 /// Finds neighbours among a host's own points, however they are spread. It keeps a copy of them, never changes, and may
-/// be asked from many threads. A point that stands at the place asked about is found too.
+/// be asked from many threads. A point that stands at the centre of a search is found too.
 class NeighbourIndex {
  public:
   struct Neighbour {
@@ -30,9 +30,9 @@ class NeighbourIndex {
   explicit NeighbourIndex(std::span<const Vec> points, Vec period = {});
 
   /// Every point with `distance <= radius`, once, at its nearest image, in order of index.
-  std::vector<Neighbour> within(Vec place, double radius) const;
+  std::vector<Neighbour> within(Vec centre, double radius) const;
   /// The `k` nearest within `radius`, nearest first; a tie goes to the lower index.
-  std::vector<Neighbour> nearest(Vec place, std::size_t k,
+  std::vector<Neighbour> nearest(Vec centre, std::size_t k,
                                  double radius = std::numeric_limits<double>::infinity()) const;
 
  private:

@@ -6,7 +6,7 @@
 
 namespace covey::detail {
 
-/// A `RunError` that keeps the place of the formula at fault, so that an editor can mark it.
+/// A `RunError` that keeps the location of the formula at fault, so that an editor can mark it.
 class FormulaError : public RunError {
  public:
   explicit FormulaError(InputError fault) : RunError(fault.what()), fault_(std::move(fault)) {}

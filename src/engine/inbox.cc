@@ -82,7 +82,7 @@ void Inbox::hear(EventId event, const Tile& tile, std::span<double* const> resul
       if (id >= messages[0].to || (messages[0].audience != Message::to_all && messages[0].audience != tile.species))
         continue;
       if (senders) {
-        senders->nearest({.place = nearest.hearer, .skipped_id = static_cast<double>(id)}, found);
+        senders->nearest({.centre = nearest.hearer, .skipped_id = static_cast<double>(id)}, found);
         if (!found.empty()) nearest.consider(messages[found[0].index]);
         continue;
       }

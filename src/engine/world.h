@@ -101,8 +101,8 @@ struct World {
   std::uint64_t version() const;
 };
 
-/// Throws `BrokenInvariant` unless every agent is whole: a unique id, a place inside the world, a heading of length 1,
-/// and in each column a value of that column's kind.
+/// Throws `BrokenInvariant` unless every agent is whole: a unique id, a position inside the world, a heading of length
+/// 1, and in each column a value of that column's kind.
 void verify(const Schema& schema, const World& world);
 
 }  // namespace covey::detail

@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # What there is to show, in a form that suits both the page and the painter.
-add_library(covey_scene STATIC display_frame.cc event_log.cc look.cc page_data.cc playback.cc scene.cc
+add_library(covey_scene STATIC display_frame.cc event_history.cc look.cc page_data.cc playback.cc scene.cc
                                series.cc style.cc)
 target_link_libraries(covey_scene PUBLIC covey_internal nlohmann_json::nlohmann_json)
 

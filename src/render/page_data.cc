@@ -163,7 +163,7 @@ Json series_json(const Series& series) {
           {"steps", rows.empty() ? 0 : rows.back().step - rows.front().step + 1}};
 }
 
-Json readings_json(std::span<const double> figures, const EventLog& events, EventKinds kinds) {
+Json readings_json(std::span<const double> figures, const EventHistory& events, EventKinds kinds) {
   Json tallies = Json::object();
   for (std::size_t index = 0; index < event_kind_count; ++index) {
     const auto kind = static_cast<Event::Kind>(index);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "render/display_frame.h"
-#include "render/event_log.h"
+#include "render/event_history.h"
 #include "render/scene.h"
 #include "render/series.h"
 
@@ -24,7 +24,7 @@ Json series_json(const Series& series);
 Json events_json(std::span<const Event> events, const std::vector<SpeciesInfo>& species);
 
 /// The `figures` of one moment, in the order of a series' row, and the tallies of the events of these kinds until then.
-Json readings_json(std::span<const double> figures, const EventLog& events = {}, EventKinds kinds = {});
+Json readings_json(std::span<const double> figures, const EventHistory& events = {}, EventKinds kinds = {});
 
 /// Appends a frame: the length of a JSON header, the header, each column, the species' styles and the range of any
 /// field, all padded to multiples of four bytes.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "covey/stepping.h"
 #include "render/page.h"
 #include "render/page_data.h"
 #include "render/playback.h"
@@ -126,11 +127,12 @@ std::string replay_html(Simulation& simulation, std::int64_t steps, std::int64_t
   simulation.record_events(Replay::event_kinds);
   replay.add_frame(simulation);
   std::int64_t taken = 0;
-  while (taken < steps && simulation.step() == 1) {
+  const auto record = [&] {
     replay.add_events(simulation.take_events());
     if (++taken % every == 0) replay.add_frame(simulation);
     if (on_step) on_step(taken);
-  }
+  };
+  step_to(simulation, simulation.steps_done() + steps, {.after_step = record});
   if (taken % every != 0) replay.add_frame(simulation);
   return replay.html();
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "render/event_log.h"
+#include "render/event_history.h"
 #include "render/scene.h"
 #include "render/series.h"
 
@@ -48,7 +48,7 @@ class Replay {
  private:
   Scene scene_;
   Series series_;
-  EventLog events_;
+  EventHistory events_;
   std::vector<std::int64_t> steps_;
   std::string frames_;
   std::size_t agent_frames_ = 0;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "covey/run_tables.h"
 #include "io/quote.h"
 
 namespace covey::detail {
@@ -41,14 +42,8 @@ void Series::add(const Simulation& simulation) {
 
 Series::Row Series::row_of(const Simulation& simulation) const {
   const Scenario& scenario = simulation.scenario();
-  Row row{simulation.steps_done(), {simulation.time()}};
-  for (int species = 0; species < std::ssize(scenario.species()); ++species) {
-    row.values.push_back(static_cast<double>(simulation.count(species)));
-  }
-  for (const auto& [name, value] : simulation.measures()) {
-    const int parts = value.type == Type::vector ? scenario.dimensions() : 1;
-    for (int axis = 0; axis < parts; ++axis) row.values.push_back(value.vector[axis]);
-  }
+  Row row{simulation.steps_done(), measures_row(simulation)};
+  row.values.erase(row.values.begin());
   for (const int species : tallied_) {
     const std::size_t first = row.values.size();
     row.values.resize(first + scenario.species()[species].states.size());

@@ -25,22 +25,22 @@ NeighbourIndex::NeighbourIndex(std::span<const Vec> points, Vec period) {
   tree_ = std::move(tree);
 }
 
-std::vector<NeighbourIndex::Neighbour> NeighbourIndex::within(Vec place, double radius) const {
-  std::vector<Neighbour> neighbours = nearest(place, points_.size(), radius);
+std::vector<NeighbourIndex::Neighbour> NeighbourIndex::within(Vec centre, double radius) const {
+  std::vector<Neighbour> neighbours = nearest(centre, points_.size(), radius);
   std::ranges::sort(neighbours, {}, &Neighbour::index);
   return neighbours;
 }
 
-std::vector<NeighbourIndex::Neighbour> NeighbourIndex::nearest(Vec place, std::size_t k, double radius) const {
-  place = detail::wrapped(place, tree_->period());
+std::vector<NeighbourIndex::Neighbour> NeighbourIndex::nearest(Vec centre, std::size_t k, double radius) const {
+  centre = detail::wrapped(centre, tree_->period());
   std::vector<detail::Tree::Found> found;
   found.reserve(std::min<std::size_t>(k, 32));
-  tree_->nearest({place, k, radius}, found);
+  tree_->nearest({centre, k, radius}, found);
   std::vector<Neighbour> neighbours;
   neighbours.reserve(found.size());
   for (const auto& point : found) {
     neighbours.push_back(
-        {point.index, offset_between(place, points_[point.index], tree_->period()), std::sqrt(point.squared)});
+        {point.index, offset_between(centre, points_[point.index], tree_->period()), std::sqrt(point.squared)});
   }
   return neighbours;
 }

@@ -92,7 +92,7 @@ class Tree::Searcher {
       if (!Wraps || side == 0) return direct;
       return std::min(direct, side - std::max(high - at, at - low));
     };
-    const Vec at = search_.place;
+    const Vec at = search_.centre;
     const Vec gap = {along(at.x, box.low.x, box.high.x, tree_.period_.x),
                      along(at.y, box.low.y, box.high.y, tree_.period_.y),
                      along(at.z, box.low.z, box.high.z, tree_.period_.z)};
@@ -103,7 +103,7 @@ class Tree::Searcher {
     for (std::uint32_t at = leaf.begin; at < leaf.end; ++at) {
       const Point& point = tree_.points_[at];
       const Vec offset =
-          Wraps ? offset_between(search_.place, point.position, tree_.period_) : point.position - search_.place;
+          Wraps ? offset_between(search_.centre, point.position, tree_.period_) : point.position - search_.centre;
       const Found candidate{dot(offset, offset), point.id, point.index};
       if (candidate.squared <= worst_.squared && candidate < worst_ && point.id != search_.skipped_id) keep(candidate);
     }

@@ -28,7 +28,7 @@ class Tree {
     friend auto operator<=>(const Found&, const Found&) = default;
   };
   struct Search {
-    Vec place;
+    Vec centre;
     std::size_t most = 1;
     double radius = infinity;
     /// Points with this id are passed over.
@@ -52,14 +52,14 @@ class Tree {
 
   /// Replaces `found` with the nearest points, nearest first.
   void nearest(const Search& search, std::vector<Found>& found) const;
-  /// The same for a few searches, which are much faster together when their places are close.
+  /// The same for a few searches, which are much faster together when their centres are close.
   void nearest(std::span<const Search> searches, int dimensions, Simd simd, std::span<Indexes> found) const;
 
   /// A complete binary tree from index 1, so the second half are the leaves.
   const std::vector<Node>& nodes() const { return nodes_; }
-  /// The node that a place falls in, at the deepest level whose nodes all hold `least` points; or the root.
-  std::size_t node_about(Vec place, std::size_t least) const {
-    const std::array<double, 3> at = {place.x, place.y, place.z};
+  /// The node that a point falls in, at the deepest level whose nodes all hold `least` points; or the root.
+  std::size_t node_about(Vec centre, std::size_t least) const {
+    const std::array<double, 3> at = {centre.x, centre.y, centre.z};
     std::size_t node = 1;
     for (std::size_t held = points_.size() / 2; held >= least && node < cuts_.size(); held /= 2)
       node = 2 * node + (at[cuts_[node].axis] >= cuts_[node].at ? 1 : 0);

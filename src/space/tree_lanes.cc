@@ -34,7 +34,7 @@ class Packet {
     for (std::size_t lane = 0; lane < searches.size(); ++lane) {
       const Tree::Search& search = searches[lane];
       if (search.most == 0 || search.most > longest_list || !(search.radius >= 0)) continue;
-      COVEY_EACH(axis, Dimensions) at[axis][lane] = search.place[axis];
+      COVEY_EACH(axis, Dimensions) at[axis][lane] = search.centre[axis];
       skipped[lane] = search.skipped_id;
       limits[lane] = search.radius * search.radius;
       most_ = std::max(most_, search.most);
@@ -52,7 +52,7 @@ class Packet {
     std::array<double, width> start_nodes{};
     for (unsigned lanes = bits_of(limits_ >= all(0)); lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      const std::size_t start_node = tree_.node_about(searches_[lane].place, most_ + 1);
+      const std::size_t start_node = tree_.node_about(searches_[lane].centre, most_ + 1);
       if (std::ranges::count(start_nodes, static_cast<double>(start_node)) == 0) take(tree_.nodes()[start_node]);
       start_nodes[lane] = static_cast<double>(start_node);
       lanes &= ~bits_of(squared_gaps(tree_.nodes()[start_node].box) <= all(0)) | 1U << lane;

@@ -99,7 +99,7 @@ TEST_P(EachLayout, SearchesMadeTogetherFindTheNearestInOrder) {
                   lane == 6 ? -infinity : static_cast<double>(own)};
         std::vector<std::pair<double, std::uint32_t>> ranked;
         for (std::uint32_t at = 0; at < count; ++at) {
-          const double distance = squared(search.place, points[at]);
+          const double distance = squared(search.centre, points[at]);
           if (at != search.skipped_id && distance <= search.radius * search.radius) ranked.emplace_back(distance, at);
         }
         std::ranges::sort(ranked);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-#include "render/event_log.h"
+#include "render/event_history.h"
 #include "render/look.h"
 #include "render/series.h"
 
@@ -59,12 +59,12 @@ TEST(Series, NamesCannotBecomeSpreadsheetFormulas) {
   EXPECT_EQ(series.csv(), "step,time,'=1+1\n2,0.5,3\n");
 }
 
-TEST(EventLog, AFloodOfOneKindLeavesTheOthers) {
-  EventLog log;
+TEST(EventHistory, AFloodOfOneKindLeavesTheOthers) {
+  EventHistory log;
   log.add({.kind = Event::Kind::died, .id = 7});
   for (Id id = 100; id < 20'000; ++id) log.add({.kind = Event::Kind::born, .id = id});
   EXPECT_EQ(log.latest(EventKinds::all(), 10, 7).size(), 1);
-  EXPECT_EQ(log.latest(EventKinds::all(), 1'000'000).size(), EventLog::most_of_a_kind + 1);
+  EXPECT_EQ(log.latest(EventKinds::all(), 1'000'000).size(), EventHistory::most_of_a_kind + 1);
   EXPECT_EQ(log.latest(EventKinds::all(), 2).back().id, 19'999);
 }
 

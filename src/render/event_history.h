@@ -14,7 +14,7 @@ namespace covey::detail {
 inline constexpr std::size_t event_kind_count = static_cast<std::size_t>(Event::Kind::sent) + 1;
 
 /// The latest events of each kind, so that a flood of one kind does not wash out the others.
-class EventLog {
+class EventHistory {
  public:
   static constexpr std::size_t most_of_a_kind = 5000;
 

@@ -1,4 +1,4 @@
-#include "render/event_log.h"
+#include "render/event_history.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 namespace covey::detail {
 
-void EventLog::add(Event event) {
+void EventHistory::add(Event event) {
   // A meal with a `say` is told by that.
   if (event.kind == Event::Kind::ate && event.narrated) return;
   auto& entries = kinds_[static_cast<std::size_t>(event.narrated ? Event::Kind::ate : event.kind)];
@@ -17,11 +17,11 @@ void EventLog::add(Event event) {
   entries.push_back({added_++, std::move(event)});
 }
 
-void EventLog::pass_over(const Event& event) {
+void EventHistory::pass_over(const Event& event) {
   tallies_[static_cast<std::size_t>(event.narrated ? Event::Kind::ate : event.kind)].incomplete = true;
 }
 
-std::vector<Event> EventLog::latest(EventKinds kinds, std::size_t most, Id agent) const {
+std::vector<Event> EventHistory::latest(EventKinds kinds, std::size_t most, Id agent) const {
   std::vector<const Entry*> found;
   for (const auto& entries : kinds_) {
     const std::size_t enough = found.size() + most;
