@@ -69,7 +69,7 @@ class Check : public Command {
     const Scenario scenario = options_.load();
     // Counts, radii and starting places are formulas, so some mistakes show only when the agents are placed.
     const Simulation simulation = options_.begin(scenario);
-    const std::vector<std::string> warnings = options_.warnings(scenario);
+    const std::vector<Warning> warnings = options_.warnings(scenario);
     warn(warnings);
     print(draws            ? diagram(scenario)
           : !pass_.empty() ? scenario.explain_pass(pass_)

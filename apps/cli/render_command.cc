@@ -72,9 +72,9 @@ class Render : public Command {
   void warn_of_idle_flags() const {
     const bool picture = is_picture(render_.path);
     if (picture) output_.warn_of_idle_every();
-    if (picture && render_.first_step > 0) warn({"--from has no effect on a picture, which shows the last step"});
+    if (picture && render_.first_step > 0) warn("--from has no effect on a picture, which shows the last step");
     if ((picture || detail::extension_of(render_.path) == ".html") && render_.frames_per_second) {
-      warn({"--frame-rate has no effect, except on a .gif or .mp4 film"});
+      warn("--frame-rate has no effect, except on a .gif or .mp4 film");
     }
   }
 

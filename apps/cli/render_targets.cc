@@ -199,7 +199,7 @@ std::unique_ptr<RenderTarget> make_render_target(const Simulation& simulation, R
   const std::string doubt = format == ".svg"    ? forecast_svg(simulation)
                             : format == ".html" ? detail::Replay::forecast(simulation, frames)
                                                 : "";
-  if (!doubt.empty() && !options.quiet) warn({doubt});
+  if (!doubt.empty() && !options.quiet) warn(doubt);
 
   if (is_picture(options.path)) return std::make_unique<Picture>(scene, options);
   if (format == ".html") return std::make_unique<ReplayTarget>(scene, simulation.scenario(), options);

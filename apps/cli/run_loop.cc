@@ -184,8 +184,8 @@ void OutputOptions::check_flags() const {
 
 void OutputOptions::warn_of_idle_every() const {
   if (quiet || !every_given || !outputs.tracks.path.empty() || !outputs.measures.path.empty()) return;
-  warn({std::string("--every has no effect without --tracks or --measures") +
-        (checkpoint.empty() ? "" : ". Did you mean --checkpoint-every?")});
+  warn(std::string("--every has no effect without --tracks or --measures") +
+       (checkpoint.empty() ? "" : ". Did you mean --checkpoint-every?"));
 }
 
 Status run_to_end(Simulation& simulation, const OutputOptions& options, const RunPlan& plan) {

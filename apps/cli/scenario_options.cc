@@ -75,8 +75,8 @@ void ScenarioOptions::declare_machine(Flags& flags) {
 
 Scenario ScenarioOptions::load() const { return Scenario::load(scenario, overrides); }
 
-std::vector<std::string> ScenarioOptions::warnings(const Scenario& loaded) const {
-  std::vector<std::string> messages = loaded.warnings();
+std::vector<Warning> ScenarioOptions::warnings(const Scenario& loaded) const {
+  std::vector<Warning> messages = loaded.located_warnings();
   for (auto change = overrides.begin(); change != overrides.end(); ++change) {
     const auto undoes_it = [&](const Override& later) { return detail::same_key(later.key, change->key); };
     std::string rival;
@@ -84,8 +84,9 @@ std::vector<std::string> ScenarioOptions::warnings(const Scenario& loaded) const
     if (change->key == "run.steps" && steps) rival = "--steps";
     if (change->key == "run.seed" && seed) rival = "--seed";
     if (rival.empty()) continue;
-    messages.push_back(detail::printable(fmt::format("--set {}={} has no effect, since {} gives that key its value",
-                                                     change->key, change->value, rival)));
+    messages.push_back({{},
+                        detail::printable(fmt::format("--set {}={} has no effect, since {} gives that key its value",
+                                                      change->key, change->value, rival))});
   }
   return messages;
 }

@@ -38,7 +38,7 @@ struct ScenarioOptions {
   /// The scenario with its overrides.
   Scenario load() const;
   /// The scenario's warnings, and one for each --set that another flag undoes.
-  std::vector<std::string> warnings(const Scenario& loaded) const;
+  std::vector<Warning> warnings(const Scenario& loaded) const;
   /// The seed, threads and instruction set, without the start file.
   Options engine_options() const;
   /// Null without --start.

@@ -5,20 +5,18 @@
 
 namespace covey::cli {
 
-void warn(const std::vector<std::string>& messages) {
-  for (const std::string& message : messages) {
-    // One with a place has the word after that, as a compiler's has.
-    const bool named = message.substr(0, message.find('\n')).find(": warning: ") != std::string::npos;
-    note(named ? message : "warning: " + message);
-  }
+void warn(const std::vector<Warning>& warnings) {
+  for (const Warning& warning : warnings) note(warning.text());
 }
+
+void warn(const std::string& cause) { note(Warning{{}, cause}.text()); }
 
 void warn_of_missing_glyphs(const std::string& words, bool bold) {
   const std::string missing = detail::characters_without_glyphs(words, bold);
   if (missing.empty()) return;
-  warn({"the system's sans-serif font lacks '" + missing +
-        "', which will be drawn as boxes. Use other words (--set title=...), or make a font that has them the "
-        "default."});
+  warn("the system's sans-serif font lacks '" + missing +
+       "', which will be drawn as boxes. Use other words (--set title=...), or make a font that has them the "
+       "default.");
 }
 
 void write_plot(const detail::Figure& figure, const std::string& path, bool quiet) {

@@ -3,12 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "covey/scenario.h"
 #include "plot/figure.h"
 
 namespace covey::cli {
 
-/// Writes each to stderr as a warning.
-void warn(const std::vector<std::string>& messages);
+/// These write to stderr.
+void warn(const std::vector<Warning>& warnings);
+void warn(const std::string& cause);
 
 /// Warns if the font of pictures lacks any character of these words.
 void warn_of_missing_glyphs(const std::string& words, bool bold = false);

@@ -18,6 +18,7 @@ namespace covey {
 
 /// What sets one run of an experiment apart.
 struct PlannedRun {
+  /// Where each gives a plain number to a parameter, the scenario is not compiled again.
   std::vector<Override> overrides;
   std::uint64_t seed = 0;
 };
@@ -76,7 +77,7 @@ class Experiment {
   /// The index of a count or measure in `RunResult::values`. Throws `InputError`, with a suggestion.
   std::size_t value_index(std::string_view name) const;
   /// The warnings that the runs that were tried have, and the scenario alone has not.
-  const std::vector<std::string>& warnings() const { return warnings_; }
+  const std::vector<Warning>& warnings() const { return warnings_; }
 
   /// Does one run. An error in it is part of the result.
   RunResult run_one(std::int64_t run, const Options& options = {.threads = 1}, const Stop& stop = {}) const;
@@ -92,13 +93,15 @@ class Experiment {
 
   void try_starting(const Options& options);
   void note_warnings(const Scenario& of_run);
+  Scenario compiled_for(const PlannedRun& run) const;
   Simulation start(const PlannedRun& run, Options options) const;
 
   Scenario scenario_;
   std::int64_t size_;
   std::function<PlannedRun(std::int64_t)> plan_;
   RunSettings settings_;
-  std::vector<std::string> value_names_, warnings_;
+  std::vector<std::string> value_names_;
+  std::vector<Warning> warnings_;
   /// The largest starting population of the runs that were tried.
   std::size_t agents_ = 0;
   std::shared_ptr<LastPoint> last_point_;

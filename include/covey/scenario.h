@@ -103,8 +103,11 @@ class Scenario {
   /// The file that defines the steering rules.
   static std::string_view steering_rules();
 
-  /// This scenario with further overrides.
+  /// This scenario with further overrides, compiled anew.
   Scenario with(const std::vector<Override>& overrides) const;
+  /// The overrides as `Options::parameters`, which need no compiling, if each gives a plain number to a parameter that
+  /// is one.
+  std::optional<std::vector<NamedValue>> as_parameters(const std::vector<Override>& overrides) const;
 
   const std::string& name() const;
   /// The text as it was given, in UTF-8, without the overrides.

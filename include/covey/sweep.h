@@ -39,7 +39,7 @@ class Sweep {
   /// With the seed filled in.
   const SweepSettings& settings() const;
   /// Complete messages about settings that are probably a slip, besides the scenario's own.
-  std::vector<std::string> warnings() const;
+  std::vector<Warning> warnings() const;
 
   /// In the order of `vary`.
   std::vector<std::string> keys() const;

@@ -39,7 +39,7 @@ class SweepFile {
   /// The shard's runs that had no row at the start, in order.
   const std::vector<std::int64_t>& missing() const;
   /// Says so if rows of another release were kept.
-  std::vector<std::string> warnings() const;
+  std::vector<Warning> warnings() const;
 
   /// Writes the row at once; to a pipe, once those before it are there. Throws `InputError` for a run that has a row
   /// or is not the shard's, and for one that was interrupted.

@@ -16,6 +16,13 @@
 namespace covey::python {
 namespace {
 
+/// Python adds a word of its own before each, so one about no file needs none.
+std::vector<std::string> messages_of(const std::vector<Warning>& warnings) {
+  std::vector<std::string> messages;
+  for (const Warning& each : warnings) messages.push_back(each.location.file.empty() ? each.cause : each.text());
+  return messages;
+}
+
 /// A result as it travels from a cluster's worker: ending, steps, values and error.
 using SentResult = std::tuple<int, std::int64_t, std::vector<double>, std::string>;
 
@@ -47,7 +54,7 @@ class SweepResults {
     const WithoutGil released;
     file_.emplace(sweep_, path, Shard{}, overwrite, Options{.threads = threads});
     file_->read(std::bind_front(&SweepResults::keep, this));
-    return file_->warnings();
+    return messages_of(file_->warnings());
   }
 
   void close() {
@@ -155,7 +162,7 @@ void bind_sweep(nb::module_& module) {
       .def("__init__", make_sweep, "scenario"_a, "vary"_a, "samples"_a, "replicates"_a, "average_last"_a,
            "steps"_a.none(), "seed"_a.none(), "start"_a.none())
       .def("__len__", [](const Sweep& sweep) { return sweep.experiment().size(); })
-      .def("warnings", &Sweep::warnings)
+      .def("warnings", [](const Sweep& sweep) { return messages_of(sweep.warnings()); })
       .def("run_one", run_one);
   nb::class_<SweepResults>(module, "SweepResults")
       .def(nb::init<const Sweep&>())

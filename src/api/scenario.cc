@@ -86,6 +86,18 @@ Scenario Scenario::with(const std::vector<Override>& overrides) const {
   return from_text(loaded_->source.text, loaded_->source.name, all);
 }
 
+std::optional<std::vector<NamedValue>> Scenario::as_parameters(const std::vector<Override>& overrides) const {
+  std::vector<NamedValue> values;
+  for (const Override& change : overrides) {
+    const auto parameter = std::ranges::find(parameters(), change.key, &ParameterInfo::name);
+    if (parameter == parameters().end() || parameter->type != Type::number) return {};
+    const std::optional<double> number = detail::number_of(change);
+    if (!number) return {};
+    values.push_back({change.key, *number});
+  }
+  return values;
+}
+
 const std::string& Scenario::name() const { return loaded_->source.name; }
 const std::string& Scenario::text() const { return loaded_->source.text; }
 const std::vector<Override>& Scenario::overrides() const { return loaded_->source.overrides; }

@@ -249,6 +249,13 @@ void apply_override(Node& document, const Override& change) {
   *node = std::move(value);
 }
 
+std::optional<double> number_of(const Override& change) {
+  if (change.value.empty() || change.value.find_first_not_of("0123456789+-.eE_") != std::string::npos) return {};
+  const Node value =
+      override_value(change, std::make_shared<const Source>(Source{"--set", change.key + "=" + change.value}));
+  return value.kind == Node::Kind::number ? std::optional(value.number) : std::nullopt;
+}
+
 std::string inline_text(const Node& value, bool sorted) {
   if (value.kind == Node::Kind::text) return quoted(value.text);
   if (value.kind == Node::Kind::truth) return value.number != 0 ? "true" : "false";

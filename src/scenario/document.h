@@ -33,6 +33,8 @@ struct Node {
 Node parse_document(const std::shared_ptr<const Source>& source);
 
 void apply_override(Node& document, const Override& change);
+/// The override's value, if that is a plain number.
+std::optional<double> number_of(const Override& change);
 
 /// The value on one line. With `sorted`, two values that differ only in layout or in the order of keys read the same.
 std::string inline_text(const Node& value, bool sorted);

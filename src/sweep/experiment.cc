@@ -6,6 +6,7 @@
 #include <deque>
 #include <exception>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "base/limits.h"
@@ -117,8 +118,10 @@ void Experiment::try_starting(const Options& options) {
     if (started && (run != size_ - 1 || same_overrides(plan.overrides, planned(0).overrides))) continue;
     try {
       const Simulation simulation = start(plan, options);
-      for (const Override& change : plan.overrides) simulation.scenario().require_used(change.key);
-      note_warnings(simulation.scenario());
+      // Only compiling finds the slips in a point's values.
+      const Scenario compiled = compiled_for(plan);
+      for (const Override& change : plan.overrides) compiled.require_used(change.key);
+      note_warnings(compiled);
       agents_ = std::max(agents_, simulation.count());
       if (!started) value_names_ = after_time(measures_columns(simulation.scenario()));
       started = true;
@@ -130,13 +133,13 @@ void Experiment::try_starting(const Options& options) {
 }
 
 void Experiment::note_warnings(const Scenario& of_run) {
-  // The later lines quote the value, which differs from run to run.
-  const auto first_line = [](std::string_view text) { return text.substr(0, text.find('\n')); };
-  for (const std::string& warning : of_run.warnings()) {
-    const auto among = [&](const auto& known) {
-      return std::ranges::count(known, first_line(warning), first_line) > 0;
-    };
-    if (!among(scenario_.warnings()) && !among(warnings_)) warnings_.push_back(warning);
+  // The quoted line holds the value, which differs from run to run.
+  const auto identity = [](const Warning& each) {
+    return std::tie(each.location.file, each.location.line, each.cause);
+  };
+  for (const Warning& warning : of_run.located_warnings()) {
+    const auto among = [&](const auto& known) { return std::ranges::count(known, identity(warning), identity) > 0; };
+    if (!among(scenario_.located_warnings()) && !among(warnings_)) warnings_.push_back(warning);
   }
 }
 
@@ -151,7 +154,7 @@ std::size_t Experiment::value_index(std::string_view name) const {
   throw InputError(fmt::format("there is no count or measure '{}'.{}", name, detail::hint_among(name, value_names_)));
 }
 
-Simulation Experiment::start(const PlannedRun& run, Options options) const {
+Scenario Experiment::compiled_for(const PlannedRun& run) const {
   std::unique_lock lock(last_point_->mutex);
   std::optional<Scenario> scenario;
   if (same_overrides(last_point_->overrides, run.overrides)) scenario = last_point_->scenario;
@@ -163,8 +166,15 @@ Simulation Experiment::start(const PlannedRun& run, Options options) const {
     last_point_->scenario = scenario;
     lock.unlock();
   }
+  return *scenario;
+}
+
+Simulation Experiment::start(const PlannedRun& run, Options options) const {
+  const std::optional<std::vector<NamedValue>> parameters = scenario_.as_parameters(run.overrides);
+  if (parameters) std::ranges::copy(*parameters, std::back_inserter(options.parameters));
+  const Scenario scenario = parameters ? scenario_ : compiled_for(run);
   options.seed = run.seed;
-  return settings_.start ? settings_.start->start(*scenario, options) : Simulation(*scenario, options);
+  return settings_.start ? settings_.start->start(scenario, options) : Simulation(scenario, options);
 }
 
 RunResult Experiment::run_one(std::int64_t run, const Options& options, const Stop& stop) const {

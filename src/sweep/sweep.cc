@@ -16,13 +16,15 @@ Sweep::Sweep(const Scenario& scenario, const SweepSettings& settings, const Opti
 
 const SweepSettings& Sweep::settings() const { return design_->settings(); }
 
-std::vector<std::string> Sweep::warnings() const {
-  std::vector<std::string> messages = experiment_.warnings();
+std::vector<Warning> Sweep::warnings() const {
+  std::vector<Warning> messages = experiment_.warnings();
   for (const Override& change : experiment_.scenario().overrides()) {
     const auto varies_it = [&](const detail::Axis& axis) { return detail::same_key(axis.key(), change.key); };
     if (std::ranges::none_of(design_->axes(), varies_it)) continue;
-    messages.push_back(detail::printable(
-        fmt::format("--set {}={} has no effect, since --vary gives that key its values", change.key, change.value)));
+    messages.push_back(
+        {{},
+         detail::printable(fmt::format("--set {}={} has no effect, since --vary gives that key its values", change.key,
+                                       change.value))});
   }
   return messages;
 }

@@ -79,13 +79,13 @@ void SweepFile::read(const Experiment::TakeResult& take) const {
   for (const auto& [run, row] : writing_->stored.rows) take(run, detail::result_of_row(writing_->sweep, row).value());
 }
 
-std::vector<std::string> SweepFile::warnings() const {
-  std::vector<std::string> messages;
+std::vector<Warning> SweepFile::warnings() const {
+  std::vector<Warning> messages;
   for (const std::string& release : writing_->stored.other_releases) {
-    messages.push_back(
-        fmt::format("{} has rows of {}. They are kept, though this release may give other numbers for "
-                    "those runs. To do them again, add --overwrite (in Python, overwrite=True).",
-                    detail::printable(writing_->path), release));
+    messages.push_back({{},
+                        fmt::format("{} has rows of {}. They are kept, though this release may give other numbers for "
+                                    "those runs. To do them again, add --overwrite (in Python, overwrite=True).",
+                                    detail::printable(writing_->path), release)});
   }
   return messages;
 }
