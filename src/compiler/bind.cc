@@ -21,6 +21,7 @@ void declare_species(Symbols& symbols) {
     declare(names, written.senses, Symbol::Kind::sense);
     Schema::Species species{written.name.text, written.name.span, first_state, static_cast<int>(written.states.size())};
     first_state += species.states;
+    for (const StateSpec& state : written.states) species.state_names.push_back(state.name.text);
     for (const Definition& variable : written.start.vars) {
       const auto [entry, added] = symbols.variables.try_emplace(variable.name.text);
       if (added) entry->second = schema.variables.add({variable.name.text});

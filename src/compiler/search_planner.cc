@@ -15,13 +15,16 @@ std::size_t find_or_add(std::vector<T>& list, const T& item) {
   return index;
 }
 
-/// Such as `heading.x`, or `formula(speed, vars.mass)`.
+/// Such as `heading.x`, `multiply(speed, heading.x)`, or for a longer term `formula(speed, vars.mass)`.
 std::string published_name(const Graph& graph, const Schema& schema, Ref term) {
   std::vector<std::string_view> columns;
   for (const Ref ref : graph.reachable({&term, 1})) {
     if (graph[ref].op == Op::other) columns.emplace_back(schema.columns[ColumnId(graph[ref].tag)].name);
   }
-  return graph[term].op == Op::other ? std::string(columns[0]) : fmt::format("formula({})", fmt::join(columns, ", "));
+  if (graph[term].op == Op::other) return std::string(columns[0]);
+  const bool is_short = std::ranges::all_of(graph[term].args, [&](Ref arg) { return graph[arg].op == Op::other; }) &&
+                        columns.size() == graph[term].args.size() && operation(graph[term].op).commutative;
+  return fmt::format("{}({})", is_short ? operation(graph[term].op).name : "formula", fmt::join(columns, ", "));
 }
 
 }  // namespace

@@ -214,9 +214,13 @@ class PlanPrinter {
       line(2, fmt::format("{} {}", name_of(pairs.aggregates[index].how), outputs[index]));
   }
 
-  std::string action_text(const Action& action) const {
+  std::string action_text(const Action& action, const Schema::Species& species) const {
     return match(
-        action.what, [](const action::GoTo& go_to) { return fmt::format("enter state {}", go_to.state); },
+        action.what,
+        [&](const action::GoTo& go_to) {
+          return fmt::format("enter {} (state {})", printable(species.state_names[go_to.state - species.first_state]),
+                             go_to.state);
+        },
         [&](const action::Raise& raise) { return "raise " + printable(schema_.events[raise.event].name); },
         [&](const action::Send& send) { return "send " + printable(schema_.events[send.event].name); },
         [](const action::Say&) { return std::string("say"); },
@@ -239,7 +243,8 @@ class PlanPrinter {
       for (const Behaviour* behaviour : {&model.act, model.eating ? &model.eating->meal : nullptr}) {
         if (behaviour == nullptr || behaviour->job != id) continue;
         for (const Action& action : behaviour->actions)
-          line(2, fmt::format("where {}: {}", outputs[action.guard.number()], action_text(action)));
+          line(2, fmt::format("where {}: {}", outputs[action.guard.number()],
+                              action_text(action, schema_.species[job.domain.species])));
       }
       if (id == model.act.job) {
         const auto path = outputs.begin() + model.path.first.number();

@@ -96,6 +96,7 @@ struct Schema {
     SourceSpan span;
     /// Its states have the numbers from `first_state` on.
     int first_state = 0, states = 0;
+    std::vector<std::string> state_names;
     std::vector<VariableId> variables;
     std::vector<ColumnId> variable_columns;
   };
