@@ -116,6 +116,21 @@ Typed total(const Call& call) {
   return term;
 }
 
+/// Of the whole group, not of a sample. The mean comes first, in a pass of its own, as a sum of plain squares would
+/// lose a small spread about a large mean.
+Typed standard_deviation(const Call& call) {
+  const Group group = group_of(call, true, true);
+  const auto mean_of = [&](Scalar each) {
+    if (group.sense == nullptr) return global_reduction(call.context, Kind::mean, group.species, typed(each)).scalar();
+    return apply(Op::share, aggregate(call.context, *group.sense, Combine::sum, each), count_of(call, group));
+  };
+  const Scalar term = as_number(term_for(call, group), call.written(1));
+  const Scalar mean = mean_of(term);
+  // Inside another aggregate, the mean may differ for each pair of that one.
+  const Scalar deviation = term - (call.context.ir.graph.is_of_pair(mean.ref) ? apply(Op::enclosing, mean) : mean);
+  return typed(root(mean_of(deviation * deviation)));
+}
+
 template <Kind What>
 Typed extreme(const Call& call) {
   const Group group = group_of(call, true, true);
@@ -170,6 +185,7 @@ std::span<const Function> group_functions() {
        [](const Call& call) { return typed(count_of(call, group_of(call, true, true))); }},
       {"sum(sense, formula)", Gives::like_formula, total<Kind::sum>, over_members},
       {"mean(sense, formula)", Gives::like_formula, total<Kind::mean>, over_members},
+      {"sd(sense, formula)", Gives::number, standard_deviation, over_members},
       {"lowest(sense, formula, otherwise?)", Gives::number, extreme<Kind::lowest>, over_members},
       {"highest(sense, formula, otherwise?)", Gives::number, extreme<Kind::highest>, over_members},
       {"nearest(sense)", Gives::agent, nearest},

@@ -21,6 +21,34 @@ TEST(Sums, AnInfiniteTermCountsOnlyForThoseWhoSenseIt) {
   EXPECT_EQ(probe.numbers("sum(s, 1 / other.position.x)"), (Numbers{1, infinity, 1 + 1.0 / 3, 0.5}));
 }
 
+// The textbook's eight numbers, with mean 5 and deviation 2.
+const std::vector<Placed> eight = {{{2, 0}}, {{4, 0}}, {{4, 1}}, {{4, 2}}, {{5, 0}}, {{5, 1}}, {{7, 0}}, {{9, 0}}};
+
+TEST(Sd, IsOfTheWholeGroupOverASenseOrASpecies) {
+  for (const char* sense : {"self = true", "self = true, radius = 20", "self = true, nearest = 8"})
+    EXPECT_EQ(sensing(plane, sense, eight).numbers("sd(s, other.position.x)"), Numbers(8, 2)) << sense;
+  EXPECT_EQ(sensing(plane, "self = true", eight).numbers("sd(s, offset.x)"), Numbers(8, 2));
+  EXPECT_EQ(sensing(plane, "", eight).number("sd(a, position.x)"), 2);
+  EXPECT_EQ(sensing(plane, "where = 'other.position.x > 6'", eight).number("sd(s, other.position.x)"), 1);
+}
+
+TEST(Sd, IsZeroForNoneOrOneAndKeepsASmallSpreadAboutALargeMean) {
+  EXPECT_EQ(sensing(plane, "radius = 0.5", eight).numbers("sd(s, distance)"), Numbers(8, 0));
+  EXPECT_EQ(sensing(plane, "nearest = 1", eight).numbers("sd(s, distance)"), Numbers(8, 0));
+  EXPECT_EQ(sensing(plane, "self = true", eight).number("sd(s, 1e12 + other.position.x)"), 2);
+  EXPECT_EQ(sensing(plane, "", eight).number("sd(a, 1e12 + position.x)"), 2);
+  EXPECT_EQ(Trial("measures.spread = 'sd(a, speed)'\n[species.a]").measure("spread").number(), 0);
+  EXPECT_TRUE(
+      contains(refusal_of("measures.m = 'sd(a, position)'\n[species.a]"), "a vector, where a number is needed"));
+}
+
+TEST(Sd, InsideAnotherAggregateHasItsOwnMeanForEachPair) {
+  Probe probe = sensing(plane, "self = true", eight);
+  probe.text = "functions.'scaled(s, k)' = 'sd(s, k * other.position.x)'\n" + probe.text;
+  // Each neighbour at x gives 2 x, and the eight x add up to 40.
+  EXPECT_EQ(probe.numbers("sum(s, scaled(s, other.position.x))"), Numbers(8, 80));
+}
+
 TEST(WrappedWorld, OffsetsTakeTheShortWay) {
   for (const char* formula : {"sum(s, offset)", "offset_to(nearest(s))", "offset_between(position, nearest(s))"}) {
     for (const char* sense : {"", "radius = 5", "nearest = 1"}) {

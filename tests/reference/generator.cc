@@ -25,6 +25,7 @@ class Author {
     write("functions.'shake(x)' = 'x + uniform(0, 1) - uniform(0, 1)'");
     write("functions.'pull(s, rest)' = 'mean(s, tanh(distance - rest))'");
     write("functions.'rank(s, d, a)' = 'sum(s, (distance < d) * (other != a)) + tanh(a.n0)'");
+    write("functions.'spread(s, d)' = 'sd(s, abs(distance - d))'");
     write_world();
     write_run();
     if (g_.percent(60)) define_chance(g_);
@@ -127,9 +128,10 @@ class Author {
   void write_measures() {
     g_.contexts["agent"] = [this] { define_fields(g_); };
     g_.define("measure",
-              {"count(<species>)", "mean(<species>, <!agent <n>>)", "sum(<species>, <!agent <b>>)",
-               "highest(<species>, <!agent <n>>, 0)", "lowest(<species>, <!agent <n>>, 1)", "polarization(<species>)",
-               "nearest_distance(<species>)", "groups(<species>, <1~4>)", "largest_group(<species>, <1~4>)"});
+              {"count(<species>)", "mean(<species>, <!agent <n>>)", "sd(<species>, <!agent <n>>)",
+               "sum(<species>, <!agent <b>>)", "highest(<species>, <!agent <n>>, 0)",
+               "lowest(<species>, <!agent <n>>, 1)", "polarization(<species>)", "nearest_distance(<species>)",
+               "groups(<species>, <1~4>)", "largest_group(<species>, <1~4>)"});
     if (side_ <= 100) g_.extend("measure", {"milling(<species>)", "extent(<species>)", "length(centroid(<species>))"});
     write("measures.m0 = 'tanh(<measure> / 9)'\nmeasures.m1 = '<measure>'", 1);
     write("measures.m2 = 'mean(<species>, <!agent <v>>)'", 1);
@@ -232,7 +234,9 @@ class Author {
     Grammar::Patterns names;
     define_senses(g_);
     // Its cost is that of all triples.
-    if (agents_ <= 40) g_.extend("n", {"mean(<sense>, rank(<sense>, distance - 0.01, other))"});
+    if (agents_ <= 40)
+      g_.extend("n",
+                {"mean(<sense>, rank(<sense>, distance - 0.01, other))", "mean(<sense>, spread(<sense>, distance))"});
     for (int sense = 0; sense < senses; ++sense) {
       const bool counted = g_.percent(30);
       const std::string where = g_.one_of({"other.n0 > n0", "distance > 1.3", "other.id % 2 == 0", "not other.b0",

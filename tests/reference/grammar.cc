@@ -138,6 +138,7 @@ void define_senses(Grammar& grammar) {
   const Grammar::Patterns numbers{"count(<sense>)",
                                   "sum(<sense>, <!pair <n>>)",
                                   "mean(<sense>, <!pair <n>>)",
+                                  "sd(<sense>, <!pair <n>>)",
                                   "lowest(<sense>, <!pair <n>>, <n>)",
                                   "min(9, -highest(<sense>, <!pair <n>>))",
                                   "sum(<sense>, <!pair <b>>)",

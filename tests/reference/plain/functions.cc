@@ -55,7 +55,7 @@ Vec turned(const World& world, Vec from, Vec to, double most) {
 
 std::optional<Value> Evaluator::aggregate(const Expr& expr) const {
   const std::string& kind = expr.text;
-  static const std::set<std::string> kinds{"count", "sum", "mean", "lowest", "highest", "nearest", "best"};
+  static const std::set<std::string> kinds{"count", "sum", "mean", "sd", "lowest", "highest", "nearest", "best"};
   if (!kinds.contains(kind)) return {};
   const auto* sense = sense_named(name_in(expr.args[0]));
   const auto group =
@@ -91,6 +91,18 @@ Value Evaluator::reduced(const Expr& expr, const std::vector<const Agent*>& grou
     total =
         total.type == Type::vector ? Value(world().blurred(total.vector, bulk)) : world().blurred(total.number(), bulk);
     return Value(total.type, total.vector / (kind == "mean" ? std::max(count, 1.0) : 1));
+  }
+  if (kind == "sd") {
+    // Half the mean square difference of two members, which needs no mean.
+    std::vector<double> values;
+    for (const Agent* member : group) values.push_back(term(*member).number());
+    double squares = 0;
+    double largest = 0;
+    for (const double a : values) {
+      largest = std::max(largest, std::abs(a));
+      for (const double b : values) squares += (a - b) * (a - b);
+    }
+    return world().blurred(std::sqrt(squares / 2) / std::max(count, 1.0), largest);
   }
   const double sign = kind == "lowest" ? -1 : 1;
   double top = -INFINITY;
