@@ -48,7 +48,8 @@ const Schema::Variable& variable_to_set(const Symbols& symbols, std::span<const 
     if (symbols.has_variable(each, name.text)) return *symbols.variable(name.text);
     for (const Definition& variable : symbols.spec.species[each].start.vars) known.push_back(variable.name.text);
   }
-  const std::string hint = std::ranges::count(built_in_fields(), name.text, &FieldInfo::name) > 0
+  const std::string hint = name.text == "size" ? " Write 'size' beside 'vars', not in it."
+                           : std::ranges::count(built_in_fields(), name.text, &FieldInfo::name) > 0
                                ? " An agent's own fields change only as it moves: use a variable in 'move'."
                                : did_you_mean(name.text, known);
   refuse(name.span, fmt::format("'{}' has no variable '{}'.{}", symbols.spec.species[species[0]].name.text, name.text,
@@ -58,7 +59,13 @@ const Schema::Variable& variable_to_set(const Symbols& symbols, std::span<const 
 ColumnValues lower_set(Context& context, JobId job, std::span<const int> species, const std::vector<Definition>& set,
                        const Scope& scope, Scalar guard) {
   Assignments assignments{context, job, scope, guard};
-  for (const Definition& each : set) assignments.set_variable(species, each);
+  for (const Definition& each : set) {
+    if (each.name.text == "size") {
+      assignments.set_amount(column::size, each.formula);
+    } else {
+      assignments.set_variable(species, each);
+    }
+  }
   return assignments.values;
 }
 

@@ -218,6 +218,40 @@ TEST(Send, CarriesVectorsAndAgents) {
   EXPECT_EQ(trial.numbers("friend"), (Numbers{1, 0}));
 }
 
+TEST(SetSize, LaterRulesSeeItAtOnceAndOthersInTheNextTurn) {
+  Trial trial(plane + R"toml(
+    [species.a]
+    start.size = 1
+    vars = { own = 0, seen = 0 }
+    sense.s = {}
+    when = [{ if = "id == 0", set.size = "size * 3" }, { set = { own = "size", seen = "sum(s, other.size)" } }]
+  )toml",
+              {{{0, 0}}, {{5, 0}}});
+  EXPECT_EQ(trial.step().numbers("size"), (Numbers{3, 1}));
+  EXPECT_EQ(trial.numbers("own"), (Numbers{3, 1}));
+  EXPECT_EQ(trial.numbers("seen"), (Numbers{1, 1}));
+  EXPECT_EQ(trial.step().numbers("seen"), (Numbers{1, 3}));
+  EXPECT_EQ(Simulation::restore(trial.run().save()).read(0, "size"), (Numbers{9, 1}));
+}
+
+TEST(SetSize, AMealCanGrowTheEaterAndShrinkThePrey) {
+  Trial trial(plane + R"toml(
+    species.a.eat = { of = "b", radius = 2, kill = false, set.size = "size + other.size / 4", set_other.size = "other.size * 0.75" }
+    species.b.start.size = 16
+  )toml",
+              {{{0, 0}}, {.at = {1, 0}, .species = "b"}});
+  EXPECT_EQ(trial.step(2).number(0, "size"), 4 + 3);
+  EXPECT_EQ(trial.number(1, "size"), 9);
+}
+
+TEST(SetSize, MustBeANumberThatIsNotNegative) {
+  const std::string one = "[species.a]\ncount = 1\n";
+  EXPECT_TRUE(contains(failure_of(one + "when.set.size = '1 - step'"),
+                       "set.size is -1 for a 0. It must be finite, and zero or more."));
+  EXPECT_TRUE(contains(refusal_of(one + "when.set.size = [1, 1]"), "a vector, where a number is needed"));
+  EXPECT_TRUE(contains(refusal_of(one + "when.spawn.vars.size = 1"), "Write 'size' beside 'vars', not in it."));
+}
+
 TEST(States, ALimitOrASenseIsCheckedOnlyWhereItIsUsed) {
   for (const std::string keys : {"states.young = { speed = 9, max_speed = '20 - step' }",
                                  "states.young = { heading = [1, 0], max_turn_degrees = '20 - age' }",

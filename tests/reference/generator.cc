@@ -187,7 +187,7 @@ class Author {
 
   std::string assignments() {
     return table({"<?60 n0 = 'clamp(<n>, -9, 9)'>", "n1 = '3 * tanh(<n> / 5)'", "<?35 v0 = 'limit(<v>, 5)'>",
-                  "<?25 b0 = '<b>'>", "<?35 a0 = '<a>'>"},
+                  "<?25 b0 = '<b>'>", "<?35 a0 = '<a>'>", "<?15 size = 'abs(tanh(<n>))'>"},
                  g_.between(1, 3));
   }
 
@@ -226,7 +226,8 @@ class Author {
   /// Meals within the species, which write one variable of both the eater and its prey.
   void write_trade(const std::string& header) {
     write(header + "\nradius = <radius>\n<?90 kill = false>\n<?30 chance = <0~1>>\n<?30 pick = 'first'>");
-    write("set = { bites = 'bites - 1' }\nset_other = { bites = 'other.bites + 1' }");
+    write(g_.percent(70) ? "set = { bites = 'bites - 1' }\nset_other = { bites = 'other.bites + 1' }"
+                         : "set = { size = 'size / 2' }\nset_other = { size = 'tanh(other.size + 0.3)' }");
   }
 
   void write_senses() {

@@ -52,6 +52,12 @@ void assign(Values& values, const std::vector<detail::Definition>& definitions, 
   values = std::move(next);
 }
 
+/// A `set` or a `set_other`.
+void assign(Agent& agent, const std::vector<detail::Definition>& definitions, const Evaluator& evaluate) {
+  assign(agent.vars, definitions, evaluate);
+  if (const auto size = agent.vars.extract("size")) agent.size = size.mapped().number();
+}
+
 void say(World& world, const detail::SaySpec& speech, Evaluator evaluate) {
   if (!speech.formula) return;
   evaluate.site = speech.formula->site;
@@ -170,7 +176,7 @@ bool decide(World& world, const Moment& moment, Agent& agent, std::vector<Birth>
     const Evaluator own{moment, &agent, nullptr, rule.event ? heard_by(world, agent, rule.event->text) : nullptr};
     if (rule.event && own.heard == nullptr && !raised.contains(rule.event->text)) continue;
     if ((rule.go_to && next_state) || !is_in(own, rule.in) || !own.holds(rule.condition)) continue;
-    assign(agent.vars, rule.set, own);
+    assign(agent, rule.set, own);
     if (rule.go_to) note_state(world, agent, next_state.emplace(state_called(own.species(), rule.go_to->text)));
     for (const detail::Name& event : rule.raise) note(world, Kind::raised, agent, *raised.insert(event.text).first);
     for (const detail::SendSpec& message : rule.send) send(world, message, own);
@@ -309,8 +315,8 @@ void eat(World& world, const std::vector<int>& turn) {
     if (!meals.contains(id)) continue;
     Agent& eater = world.agents.at(id);
     note(world, Kind::ate, eater, "", prey);
-    assign(eater.vars, diet.set, pair_of(claim));
-    assign(world.agents.at(prey).vars, diet.set_other, pair_of(claim));
+    assign(eater, diet.set, pair_of(claim));
+    assign(world.agents.at(prey), diet.set_other, pair_of(claim));
     if (diet.go_to) {
       const int state = state_called(world.spec->species[eater.species], diet.go_to->text);
       note_state(world, eater, state);
