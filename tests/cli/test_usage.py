@@ -48,6 +48,20 @@ def test_check_draws_the_species_that_have_states(cli, busy):
     assert all(word in diagram for word in ("calm", "scared", "-->"))
 
 
+def test_check_explains_the_plan_of_the_scenario_as_it_is_overridden(cli):
+    assert "among bird: fused sums" in cli("check", "boids", "--explain").stdout
+    with_cone = cli("check", "boids", "--set", "species.bird.sense.flock.view_degrees=90", "--explain").stdout
+    assert "flock among bird: pair lists" in with_cone
+
+
+def test_check_prints_each_pass_that_it_offers(cli):
+    passes = re.findall(r"\w+", cli.refused("check", "pond", "--pass", "parse").split("Choose from:")[1])
+    printed = [cli("check", "pond", "--pass", name).stdout for name in passes]
+    assert len(set(printed)) == len(passes) == 5
+    assert printed[-1] == cli("check", "pond", "--explain").stdout
+    assert "choose either" in cli.refused("check", "pond", "--explain", "--diagram")
+
+
 def test_every_command_has_help_whose_examples_use_its_own_flags(cli):
     commands = re.findall(r"^  (\w+)  +\w", cli("--help").stdout, re.MULTILINE)
     assert {"run", "resume", "list", "show", "check", "info"} <= set(commands)
