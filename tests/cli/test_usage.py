@@ -56,9 +56,9 @@ def test_check_explains_the_plan_of_the_scenario_as_it_is_overridden(cli):
 
 def test_check_prints_each_pass_that_it_offers(cli):
     passes = re.findall(r"\w+", cli.refused("check", "pond", "--pass", "parse").split("Choose from:")[1])
-    printed = [cli("check", "pond", "--pass", name).stdout for name in passes]
+    printed = [cli("check", "food-chain", "--pass", name).stdout for name in passes]
     assert len(set(printed)) == len(passes) == 5
-    assert printed[-1] == cli("check", "pond", "--explain").stdout
+    assert printed[-1] == cli("check", "food-chain", "--explain").stdout
     assert "choose either" in cli.refused("check", "pond", "--explain", "--diagram")
 
 
