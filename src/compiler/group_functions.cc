@@ -128,7 +128,9 @@ Typed standard_deviation(const Call& call) {
   const Scalar mean = mean_of(term);
   // Inside another aggregate, the mean may differ for each pair of that one.
   const Scalar deviation = term - (call.context.ir.graph.is_of_pair(mean.ref) ? apply(Op::enclosing, mean) : mean);
-  return typed(root(mean_of(deviation * deviation)));
+  // The deviations' own mean is what rounding left in `mean`. Taking it out makes the spread of equal values exactly 0.
+  const Scalar rounding = mean_of(deviation);
+  return typed(root(greatest(mean_of(deviation * deviation) - rounding * rounding, 0)));
 }
 
 template <Kind What>

@@ -99,6 +99,12 @@ TEST(Spawn, GivenKeysAreTheParentsFormulas) {
   EXPECT_EQ(trial.state(1), "young");
 }
 
+TEST(Spawn, AFirstValueMayRestOnThoseOfTheLiving) {
+  Trial trial(plane + "[species.a]\ncount = 2\nvars.w = 'mean(a, w) + 3'\nwhen = [{ if = 'id == 0', spawn = {} }]");
+  EXPECT_EQ(trial.number(1, "w"), 3);
+  EXPECT_EQ(trial.step().number(2, "w"), 6);
+}
+
 TEST(Spawn, ANewbornAppearsAtTheEndOfItsTurn) {
   const std::string species = R"(
     [species.a]

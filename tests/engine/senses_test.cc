@@ -42,6 +42,13 @@ TEST(Sd, IsZeroForNoneOrOneAndKeepsASmallSpreadAboutALargeMean) {
       contains(refusal_of("measures.m = 'sd(a, position)'\n[species.a]"), "a vector, where a number is needed"));
 }
 
+TEST(Sd, IsExactlyZeroForEqualValuesWhoseMeanRounds) {
+  // In doubles, (0.1 + 0.1 + 0.1) / 3 is not 0.1.
+  const Probe probe = sensing(plane, "self = true", {{{0, 0}}, {{1, 0}}, {{2, 0}}});
+  EXPECT_EQ(probe.numbers("sd(s, 0.1)"), Numbers(3, 0));
+  EXPECT_EQ(probe.number("sd(a, 0.1)"), 0);
+}
+
 TEST(Sd, InsideAnotherAggregateHasItsOwnMeanForEachPair) {
   Probe probe = sensing(plane, "self = true", eight);
   probe.text = "functions.'scaled(s, k)' = 'sd(s, k * other.position.x)'\n" + probe.text;
