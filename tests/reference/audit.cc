@@ -87,6 +87,10 @@ Differences differences(const Sight& a, const Sight& b, const Geometry& geometry
   return found;
 }
 
+bool concerns_agents(const Differences& found) {
+  return !found.empty() && (found.rbegin()->first.first != nobody || found.contains(events_key));
+}
+
 /// Takes over the engine's numbers, so that rounding does not grow from step to step.
 void resynchronise(plain::World& world, const Sight& engine) {
   for (auto& [id, agent] : world.agents) {
@@ -116,10 +120,11 @@ void drop_close_calls(Differences& found, const plain::World& before, const Sigh
 
 }  // namespace
 
-Audit audit_against_plain(const Scenario& scenario, int steps) {
+Audit audit_against_plain(const Scenario& scenario, int steps, long budget) {
   Simulation run(scenario, {.threads = 1});
   run.record_events(EventKinds::all());
   plain::World world = plain::world_like(run);
+  world.budget = budget;
   Audit audit;
   for (int step = 0; step <= steps; ++step) {
     const plain::World before = world;
@@ -132,8 +137,10 @@ Audit audit_against_plain(const Scenario& scenario, int steps) {
     const Sight engine = sight_of(run);
     const Sight plain = sight_of(world);
     Differences found = differences(engine, plain, world.geometry);
-    const bool agents_differ = !found.empty() && (found.rbegin()->first.first != nobody || found.contains(events_key));
+    const bool agents_differ = concerns_agents(found);
     drop_close_calls(found, before, plain, step > 0);
+    // Measures of agents that differ by a close call may differ too.
+    if (agents_differ && !concerns_agents(found)) found.clear();
     if (!found.empty()) {
       const auto first = found.contains(events_key) || !agents_differ ? found.begin() : found.lower_bound({0, ""});
       const auto& [key, text] = first == found.end() ? *found.begin() : *first;

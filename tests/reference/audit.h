@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <string>
 
 #include "covey/scenario.h"
@@ -19,7 +20,8 @@ struct Audit {
 };
 
 /// Compares each step of the engine with the plain simulator's, both from the engine's last state.
-Audit audit_against_plain(const Scenario& scenario, int steps);
+/// Throws `plain::TooCostly` if the plain simulator needs more evaluations than `budget`.
+Audit audit_against_plain(const Scenario& scenario, int steps, long budget = std::numeric_limits<long>::max());
 
 /// Compares the bits and events of runs on other threads and instruction sets, observed, copied and restored.
 /// Returns the first disagreement, or nothing.

@@ -9,6 +9,7 @@
 #include "base/workers.h"
 #include "covey/simulation.h"
 #include "generator.h"
+#include "plain/world.h"
 
 namespace covey::test {
 namespace {
@@ -41,18 +42,26 @@ TEST(RandomScenarios, RunAsThePlainSimulatorRunsThemAndGiveTheSameBitsEverywhere
   const int count = setting("COVEY_SCENARIOS", 120);
   long agent_steps = 0;
   int too_close = 0;
+  int too_costly = 0;
   int ended = 0;
   const detail::EagerSharing sharing;
   check_random_scenarios(Crowd::small, count, [&](const Scenario& scenario) {
-    const Audit audit = audit_against_plain(scenario, 7);
+    Audit audit;
+    try {
+      audit = audit_against_plain(scenario, 7, 50'000'000);
+    } catch (const plain::TooCostly&) {
+      ++too_costly;
+      return std::string();
+    }
     agent_steps += audit.agent_steps;
     too_close += audit.too_close ? 1 : 0;
     ended += audit.ended ? 1 : 0;
     return audit.fault.empty() ? audit_reproducibility(scenario, 7) : audit.fault;
   });
   std::cout << count << " scenarios, " << agent_steps << " agent-steps compared, " << too_close
-            << " too close to call, " << ended << " ended by until\n";
+            << " too close to call, " << too_costly << " too costly, " << ended << " ended by until\n";
   EXPECT_GT(agent_steps, 50 * count);
+  EXPECT_LE(too_costly, 1 + count / 100);
   EXPECT_GE(ended, count / 30);
   EXPECT_GT(detail::EagerSharing::loops, count);
   EXPECT_GT(detail::EagerSharing::sorts, count);

@@ -98,6 +98,7 @@ int Evaluator::species_named(std::string_view name) const {
 }
 
 Value Evaluator::value(const Expr& expr) const {
+  if (--world().budget < 0) throw TooCostly();
   const auto part = [&](std::size_t i) { return value(expr.args[i]); };
   const auto is_true = [&](const Expr& operand) { return value(operand).number() != 0; };
   const auto living = [&](const Value& of) {

@@ -210,9 +210,10 @@ bool move(World& world, const Moment& moment, Agent& agent) {
   if (!std::isfinite(length(path))) throw RunError("a move is not finite");
 
   const Journey journey = travel(world.geometry, agent.position, world.blurred(path), held ? agent.heading : heading);
+  // A move too short to change the position is no displacement.
+  agent.displacement = agent.displacement + ((agent.position + journey.travelled) - agent.position);
   agent.position = path == Vec{} ? agent.position : world.blurred(journey.end, 1e-3 * length(journey.end));
   agent.heading = journey.heading, agent.speed = speed;
-  agent.displacement = agent.displacement + journey.travelled;
   agent.age += ticks_of(world.dt), agent.state_time += ticks_of(world.dt);
   if (journey.escaped) note(world, Kind::escaped, agent);
   return !journey.escaped;

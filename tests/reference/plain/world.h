@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cmath>
+#include <exception>
+#include <limits>
 #include <map>
 #include <random>
 #include <set>
@@ -69,13 +71,18 @@ struct World {
   /// Where this is not 0, every result that another correct program might round differently is disturbed by about so
   /// much. What then changes is too close to call.
   double blur = 0;
-  mutable std::minstd_rand blur_source;
+  mutable std::mt19937 blur_source;
+  /// Each part of a formula that is evaluated takes one, and `TooCostly` is thrown when none is left.
+  mutable long budget = std::numeric_limits<long>::max();
 
   double blurred(double value, double scale) const;
   double blurred(double value) const { return blurred(value, value); }
   Vec blurred(Vec value, double scale) const;
   Vec blurred(Vec value) const { return blurred(value, length(value)); }
 };
+
+/// Brute force takes the number of agents to the power of the depth to which aggregates are nested.
+struct TooCostly : std::exception {};
 
 /// The start of a run, with each agent placed where the engine put it.
 World world_like(const Simulation& run);
