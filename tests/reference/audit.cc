@@ -28,6 +28,8 @@ std::string first_difference(const std::string& a, const std::string& b) {
                      b.substr(start, b.find('\n', start) - start));
 }
 
+const std::pair<Id, std::string> time_key{nobody, "the time"};
+
 /// All that can be seen of a world: each agent's fields by its id, and the measures by `nobody`.
 struct Sight {
   std::map<std::pair<Id, std::string>, Vec> values;
@@ -48,7 +50,7 @@ Sight sight_of(Simulation& run) {
       }
     }
   }
-  sight.values[{nobody, "the time"}] = {run.time()};
+  sight.values[time_key] = {run.time()};
   for (const NamedValue& measure : run.measures()) sight.values[{nobody, measure.name}] = measure.value.vector;
   return sight;
 }
@@ -63,7 +65,7 @@ Sight sight_of(const plain::World& world) {
                          {{id, "state"}, {static_cast<double>(agent.state)}}});
     for (const auto& [name, value] : agent.vars) sight.values[{id, name}] = value.vector;
   }
-  sight.values[{nobody, "the time"}] = {plain::time_of(world.time)};
+  sight.values[time_key] = {plain::time_of(world.time)};
   for (const auto& [name, value] : measures_of(world)) sight.values[{nobody, name}] = value.vector;
   return sight;
 }
@@ -140,7 +142,8 @@ Audit audit_against_plain(const Scenario& scenario, int steps, long budget) {
     const bool agents_differ = concerns_agents(found);
     drop_close_calls(found, before, plain, step > 0);
     // Measures of agents that differ by a close call may differ too.
-    if (agents_differ && !concerns_agents(found)) found.clear();
+    if (agents_differ && !concerns_agents(found))
+      std::erase_if(found, [](const auto& entry) { return entry.first != time_key; });
     if (!found.empty()) {
       const auto first = found.contains(events_key) || !agents_differ ? found.begin() : found.lower_bound({0, ""});
       const auto& [key, text] = first == found.end() ? *found.begin() : *first;

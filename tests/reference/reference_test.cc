@@ -51,7 +51,6 @@ TEST(RandomScenarios, RunAsThePlainSimulatorRunsThemAndGiveTheSameBitsEverywhere
       audit = audit_against_plain(scenario, 7, 50'000'000);
     } catch (const plain::TooCostly&) {
       ++too_costly;
-      return std::string();
     }
     agent_steps += audit.agent_steps;
     too_close += audit.too_close ? 1 : 0;
