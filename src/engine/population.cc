@@ -169,7 +169,7 @@ void Population::remove(std::vector<Slot> slots) {
 }
 
 void Population::permute(const std::uint32_t* order, Buffer<double>& spare, bool swap, Workers& workers) {
-  if (count_ == 0) return;
+  if (count_ <= 1) return;
   for (Column& column : columns_) {
     if (!column.stored) continue;
     spare.resize(count_);

@@ -6,7 +6,7 @@
 namespace covey::detail {
 
 Machine::Machine(const Program& program, std::size_t capacity, Simd simd, std::uint64_t seed)
-    : program_(program), kernels_(kernels_for(simd)), seed_(seed) {
+    : program_(program), kernels_(kernels_for(simd)), seed_(seed), changed_at_(program.registers.size()) {
   // The extra chunk keeps columns from all falling on the same cache sets.
   const auto room = [&](Program::Register kind) {
     return kind == Program::Register::column    ? round_up(capacity, chunk) + chunk
@@ -25,14 +25,19 @@ Machine::Machine(const Program& program, std::size_t capacity, Simd simd, std::u
 }
 
 void Machine::read_globals(std::span<const double> globals) {
-  bool changed = std::exchange(fresh_, false);
+  const bool first = ++readings_ == 1;
+  bool changed = first;
   for (const auto& [to, slot] : program_.globals) {
     if (std::bit_cast<std::uint64_t>(registers_[to][0]) == std::bit_cast<std::uint64_t>(globals[slot])) continue;
     std::fill_n(registers_[to].data, chunk, globals[slot]);
+    changed_at_[to] = readings_;
     changed = true;
   }
   if (!changed) return;
+  const auto has_changed = [&](std::uint32_t arg) { return changed_at_[arg] == readings_; };
   for (const Instruction& instruction : program_.prologue) {
+    if (!first && std::ranges::none_of(instruction.args, has_changed)) continue;
+    changed_at_[instruction.out] = readings_;
     kernels_.run(instruction, registers_.data(), 1, seed_);
     double* const out = registers_[instruction.out].data;
     std::fill_n(out + 1, chunk - 1, out[0]);

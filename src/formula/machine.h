@@ -25,7 +25,7 @@ class Machine {
   Machine(const Program& program, std::size_t capacity, Simd simd, std::uint64_t seed);
 
   void bind(const Program::Input& input, Operand values) { registers_[input.to] = values; }
-  /// Recomputes what is the same for all agents, if a global that it rests on has changed.
+  /// Of what is the same for all agents, recomputes just that which rests on a changed global.
   void read_globals(std::span<const double> globals);
   void run(std::size_t count, Services& services);
   Operand output(std::size_t index) const { return registers_[program_.outputs[index]]; }
@@ -36,7 +36,9 @@ class Machine {
   const Program& program_;
   const Kernels& kernels_;
   std::uint64_t seed_;
-  bool fresh_ = true;
+  /// The calls of `read_globals` so far, and for each register the one that last changed it.
+  std::uint64_t readings_ = 0;
+  std::vector<std::uint64_t> changed_at_;
   Buffer<double> memory_;
   std::vector<Operand> registers_, args_;
   std::vector<double*> results_;

@@ -163,6 +163,17 @@ TEST(At, AddsRemovesAndChangesAgents) {
   EXPECT_EQ(trial.step().run().count(), 0U);
 }
 
+TEST(At, AFormulaFollowsTheParameterThatChangesAndKeepsTheOthers) {
+  Trial trial(plane + R"toml(
+    parameters = { a = 0, b = 9 }
+    at = [{ step = 1, set.a = 4 }, { step = 2, set.b = 25 }]
+    [species.one]
+    count = 1
+    vars.x = 0
+    when.set.x = '100 * sqrt(a) + 10 * sqrt(b) + cos(a - 4 * min(a, 1)) + abs(step)')toml");
+  for (const double x : {31, 232, 253, 254}) EXPECT_EQ(trial.step().numbers("x"), Numbers{x});
+}
+
 TEST(At, AChangedRadiusTakesEffectAtOnce) {
   Trial trial(plane + R"(
     parameters.vision = 1
