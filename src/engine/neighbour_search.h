@@ -21,6 +21,9 @@ class NeighbourSearch {
   std::span<const Pair> list(ListId id) const { return lists_[id]; }
 
  private:
+  /// Rows are gathered until they fill this many blocks, so that few blocks are short.
+  static constexpr std::size_t blocks_per_flush = 8;
+
   /// The search under way.
   struct Query {
     const Search& search;
