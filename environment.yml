@@ -21,6 +21,7 @@ dependencies:
   - nlohmann_json
   - tbb-devel
   - tomlplusplus
+  - xbyak
   - xxhash
   - zlib
   - gtest

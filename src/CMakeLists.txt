@@ -23,6 +23,11 @@ foreach(layer covey_core_objects covey_io_objects)
   set_target_properties(${layer} PROPERTIES UNITY_BUILD_MODE GROUP)
 endforeach()
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_path(XBYAK_INCLUDE xbyak/xbyak.h REQUIRED)
+  target_include_directories(covey_io_objects SYSTEM PRIVATE ${XBYAK_INCLUDE})
+endif()
+
 # The core alone: scenarios from text, simulations and measures, with no file, thread library or system call.
 add_library(covey_core STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:covey_core_objects> host/serial/host.cc)
 target_compile_features(covey_core PUBLIC cxx_std_20)

@@ -2,6 +2,11 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/lane_code.h"
 
 // All that the core asks of an operating system. A program links one implementation: the library `covey` has that of
 // src/host, and `covey_core` has that of src/host/serial, which needs no system.
@@ -24,5 +29,16 @@ bool has_memory_for(std::size_t bytes);
 
 /// A hint for a large array that starts on a page.
 void prefer_huge_pages(void* start, std::size_t bytes);
+
+struct MachineCode {
+  /// False if it gave up, and left its results unfinished.
+  using Function = bool (*)(const LaneArguments*);
+
+  std::vector<Function> functions;
+  std::shared_ptr<void> memory;
+};
+
+/// A function for each loop, which needs AVX2. None at all where the host cannot generate code, or may not run it.
+MachineCode generate(std::span<const LaneCode> loops);
 
 }  // namespace covey::detail::host

@@ -7,7 +7,19 @@
 namespace covey::detail {
 namespace {
 
-// Every row computes every term, so a guard matters only to a check: rows outside it get a value that passes.
+/// The rows that a guard leaves out pass, and those where it is NaN do not.
+Scalar passes_all(Graph& graph, std::span<const IrJob::Check> checks) {
+  const Scalar one{&graph, graph.constant(1)};
+  std::map<Ref, Scalar> under_guard;
+  for (const auto& [value, requirement] : checks) {
+    Scalar& passes = under_guard.try_emplace(value.guard, one).first->second;
+    passes = passes & apply(Op::within, Scalar{&graph, value.term}, one.with(requirement.range.low), one.with(requirement.range.high));
+  }
+  Scalar all = one;
+  for (const auto& [guard, passes] : under_guard) all = all & select({&graph, guard}, passes, one);
+  return all;
+}
+
 Job plan_job(Ir& ir, JobId id, SearchPlanner& searches, Plan& plan) {
   const IrJob& lowered = ir.jobs[id];
   Job job{lowered.label, lowered.domain, lowered.perception};
@@ -17,16 +29,34 @@ Job plan_job(Ir& ir, JobId id, SearchPlanner& searches, Plan& plan) {
     return OutputId(outputs.size() - 1);
   };
   for (const Guarded& output : lowered.outputs) add_output(output.term);
-  for (const auto& [value, requirement] : lowered.checks) {
-    const Range& range = requirement.range;
-    const Scalar checked =
-        select({&ir.graph, value.guard}, Scalar{&ir.graph, value.term}, std::clamp(1.0, range.low, range.high));
-    job.checks.push_back({add_output(checked.ref), range, requirement.origin});
-  }
   for (const auto& [column, term] : lowered.stores) job.stores.push_back({column, add_output(term)});
-  job.routine = add_routine(
-      plan, ir.graph, outputs,
-      {.replaced = searches.plan_job(id, ir.graph.reachable(outputs)), .separate_outputs = !job.stores.empty()});
+
+  ProgramOptions options = searches.options_for(id);
+  std::vector<IrJob::Check> checks = lowered.checks;
+  std::erase_if(checks, [&](const IrJob::Check& check) {
+    const auto [term, guard] = check.value;
+    const Range& range = check.requirement.range;
+    const bool spans = ir.graph[term].kind == ValueKind::mask ? range.holds(0) && range.holds(1)
+                                                             : range.holds(-range::endless) && range.holds(range::endless);
+    return spans && options.is_number(term) && options.is_number(guard);
+  });
+  std::vector<Ref> checked;
+  for (const auto& [value, requirement] : checks) {
+    const Range& range = requirement.range;
+    job.checks.push_back({OutputId(checked.size()), range, requirement.origin});
+    checked.push_back(
+        select({&ir.graph, value.guard}, Scalar{&ir.graph, value.term}, std::clamp(1.0, range.low, range.high)).ref);
+  }
+  if (const Scalar sound = passes_all(ir.graph, checks); !sound.is(1)) job.sound = add_output(sound.ref);
+
+  // The searches follow from all that was written, as they decide the order of agents, and so of each sum's terms.
+  std::vector<Ref> written = outputs;
+  for (const auto& [value, requirement] : lowered.checks)
+    written.push_back(select({&ir.graph, value.guard}, Scalar{&ir.graph, value.term}, 1).ref);
+  options.replaced = searches.plan_job(id, ir.graph.reachable(written));
+  if (job.sound) job.diagnosis = add_routine(plan, ir.graph, checked, options);
+  options.separate_outputs = !job.stores.empty();
+  job.routine = add_routine(plan, ir.graph, outputs, options);
   return job;
 }
 

@@ -27,6 +27,21 @@ std::string published_name(const Graph& graph, const Schema& schema, Ref term) {
   return fmt::format("{}({})", is_short ? operation(graph[term].op).name : "formula", fmt::join(columns, ", "));
 }
 
+/// See `ProgramOptions::cost_of_call`.
+std::optional<double> cost_of_call(std::uint64_t tag) {
+  switch (ServiceCall::from(tag).service) {
+    case Service::fetch:
+      return 4;
+    case Service::lookup:
+      return 8;
+    case Service::in_sight:
+    case Service::surface_ahead:
+      return 100;
+    default:
+      return {};
+  }
+}
+
 }  // namespace
 
 Routine add_routine(Plan& plan, const Graph& graph, std::span<const Ref> outputs, const ProgramOptions& options) {
@@ -34,13 +49,22 @@ Routine add_routine(Plan& plan, const Graph& graph, std::span<const Ref> outputs
 }
 
 SearchPlanner::SearchPlanner(Ir& ir, Plan& plan)
-    : ir_(ir), graph_(ir.graph), plan_(plan), publications_(ir.perception_count) {
+    : ir_(ir), graph_(ir.graph), plan_(plan), of_living_(ir, true), of_newborn_(ir, false), publications_(ir.perception_count) {
   plan.perceptions = IndexedVector<PerceptionId, PerceptionPlan>(ir.perception_count);
   plan.list_count = ir.list_count;
   // These are `published::id` and `published::position`.
   for (const ColumnId column : {column::id, column::position, column::position + 1, column::position + 2})
     published_.add(graph_.declare(Op::other, column.number(), plan.schema.columns[column].kind));
   for (const Fetch& fetch : ir.fetches) plan.fetches.add(published_.find_or_add(fetch.term));
+}
+
+ProgramOptions SearchPlanner::options_for(JobId job) {
+  const Domain domain = ir_.jobs[job].domain;
+  const auto acts_or_eats = [&](const SpeciesModel& species) {
+    return job == species.act.job || (species.eating && job == species.eating->prey_job);
+  };
+  NanAnalysis& analysis = !domain.is_world() && acts_or_eats(plan_.species[domain.species]) ? of_living_ : of_newborn_;
+  return {.is_number = [&analysis](Ref ref) { return analysis.is_number(ref); }, .cost_of_call = cost_of_call};
 }
 
 SearchPlanner::Neighbourhood SearchPlanner::neighbourhood_of(Ref aggregate, int depth) const {
@@ -134,7 +158,8 @@ PairProgram SearchPlanner::plan_pairs(const std::vector<int>& of, std::span<cons
   const auto is_distance = [&](const Term& term) {
     return term.op == Op::sqrt && graph_[term.args[0]].op == Op::squared_distance;
   };
-  ProgramOptions options;
+  ProgramOptions options = options_for(job_);
+  options.keep_lanes_together = true;
   // What does not change from pair to pair is computed once for each agent, outside this program.
   options.is_input = [&](Ref ref) {
     const Term& term = graph_[ref];
@@ -179,7 +204,8 @@ decltype(Search::kernel) SearchPlanner::choose_kernel(std::span<const Group> gro
   }
   if (!first.over.nearest) return kernel::PairLists{plan_aggregates(first, args)};
 
-  kernel::Nearest nearest{plan_.trees.find_or_add(first.over.of)};
+  kernel::Nearest nearest;
+  nearest.tree = plan_.trees.find_or_add(first.over.of);
   find_or_add(perception().trees, nearest.tree);
   if (graph_.constant_value(first.over.filter) != 1) {
     nearest.filter = plan_pairs(first.over.of, {&first.over.filter, 1}, args);

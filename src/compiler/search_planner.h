@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/ir.h"
+#include "compiler/nan_analysis.h"
 #include "plan/plan.h"
 
 namespace covey::detail {
@@ -12,6 +13,8 @@ class SearchPlanner {
   /// Adds terms to the graph of `ir`, and searches, trees and perceptions to `plan`.
   SearchPlanner(Ir& ir, Plan& plan);
 
+  /// What the builder of any program of this job should know.
+  ProgramOptions options_for(JobId job);
   /// `terms` are all that the job needs, ascending. Gives the result of a search that stands for each aggregate.
   std::unordered_map<Ref, Ref> plan_job(JobId job, std::span<const Ref> terms);
   /// Once all jobs are planned: builds the programs that fill the published columns.
@@ -55,6 +58,7 @@ class SearchPlanner {
   Graph& graph_;
   Plan& plan_;
   JobId job_;
+  NanAnalysis of_living_, of_newborn_;
   IndexedVector<PublishedId, Ref> published_;
   /// The columns that each species publishes.
   IndexedVector<PerceptionId, std::map<int, std::set<PublishedId>>> publications_;

@@ -56,7 +56,7 @@ Executor::Executor(const Plan& plan, int threads, Simd simd)
 
 Results Executor::evaluate(JobId job, const World& world) {
   const Results results = compute(plan_.jobs[job].routine, {world}, {});
-  if (!results.interpreter.passes(plan_.jobs[job], results.machine, results.tile)) raise_fault();
+  if (!results.interpreter.passes(plan_.jobs[job], results.machine, {world}, results.tile)) raise_fault();
   return results;
 }
 

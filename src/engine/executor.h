@@ -66,7 +66,7 @@ class Executor {
   void run(const Job& job, const Sources& sources, const Population& population, const Consume& consume,
            const Wanted&... wanted) {
     const auto if_passed = [&](const Results& results) {
-      if (results.interpreter.passes(job, results.machine, results.tile)) consume(results);
+      if (results.interpreter.passes(job, results.machine, sources, results.tile)) consume(results);
     };
     compute_all(job.routine, sources, job.domain.species, population, if_passed, wanted...);
   }

@@ -36,18 +36,19 @@ const Machine& Interpreter::run(const Routine& routine, const Sources& sources, 
   return machine;
 }
 
-bool Interpreter::passes(const Job& job, const Machine& machine, const Tile& tile) {
-  bool passed = true;
+bool Interpreter::passes(const Job& job, const Machine& machine, const Sources& sources, const Tile& tile) {
+  if (!job.sound || kernels_.first_outside(machine.output(job.sound->number()), tile.count, 1, 1) == tile.count)
+    return true;
+  const Machine& diagnosis = run(job.diagnosis, sources, tile);
   for (const Check& check : job.checks) {
-    const Operand values = machine.output(check.output.number());
+    const Operand values = diagnosis.output(check.output.number());
     for (auto row = kernels_.first_outside(values, tile.count, check.range.low, check.range.high); row < tile.count;
          ++row) {
       if (check.range.holds(values[row])) continue;
       report({job.domain.is_world() ? nobody : tile.id(row), tile.species, &check, values[row], found_no_point_});
-      passed = false;
     }
   }
-  return passed;
+  return false;
 }
 
 void Interpreter::fetch(FetchId id, Operand handles, double* out, std::size_t count) const {

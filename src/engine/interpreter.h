@@ -29,7 +29,7 @@ class alignas(64) Interpreter final : public Services {
   /// The outputs last until this interpreter runs the same program again.
   const Machine& run(const Routine& routine, const Sources& sources, const Tile& tile);
   /// Reports any value that a check refuses, and says whether there was none.
-  bool passes(const Job& job, const Machine& machine, const Tile& tile);
+  bool passes(const Job& job, const Machine& machine, const Sources& sources, const Tile& tile);
   /// Keeps the fault of the lowest id.
   void report(const Fault& found) {
     if (!fault_ || found.id < fault_->id) fault_ = found;

@@ -4,8 +4,27 @@
 
 #include "base/overloaded.h"
 #include "engine/interpreter.h"
+#include "engine/pair_loop.h"
 
 namespace covey::detail {
+
+namespace {
+
+/// Where every target has so few members that all are candidates, lists their ranges once for all groups.
+bool find_shared_candidates(const Searchers& searchers, std::span<const Target> targets, bool self, Candidates& found) {
+  found.ranges.resize(std::max(found.ranges.size(), targets.size()));
+  std::uint32_t used = 0;
+  for (const auto& [grid, begin, end] : targets) {
+    if (end - begin > Grid::few) return false;
+    const bool own = !self && begin <= searchers.first_handle && searchers.first_handle < end;
+    if (begin < end) found.ranges[used++] = {begin, end, UINT8_MAX, searchers.period.x != 0, own};
+  }
+  found.starts[0] = 0;
+  found.starts[1] = used;
+  return true;
+}
+
+}  // namespace
 
 NeighbourSearch::NeighbourSearch(const Plan& plan, Simd simd, Interpreter& interpreter)
     : simd_(simd), traversal_(traversal_for(simd)), interpreter_(interpreter), lists_(plan.list_count) {}
@@ -149,8 +168,50 @@ void NeighbourSearch::run_kernel(const Query& query, const kernel::FusedSums& ke
   traversal_.sum(outer, find_candidates(outer), outer_sums);
 }
 
+bool NeighbourSearch::run_generated(const Query& query, const PairProgram& program) {
+  const Searchers& searchers = query.searchers;
+  const bool self = query.search.self;
+  const auto& loops =
+      program.generated.get([&] { return loop_over_pairs(program, searchers.dimensions, self); }).functions;
+  if (loops.empty()) return false;
+
+  // The loop only reads these.
+  const auto column = [](const double* values) { return Operand{const_cast<double*>(values), chunk}; };  // NOLINT
+  const auto published = [&](PublishedId id) { return column(query.perception.published[id].data()); };
+  std::array<std::array<double, LaneCode::width>, 4> singles;
+  const auto single = [&](std::size_t index, double value) {
+    singles[index].fill(value);
+    return Operand{singles[index].data(), 0};
+  };
+  const Program& terms = program.routine.program;
+  const std::size_t first_result = pair_operand::first_register + terms.registers.size();
+  operands_.resize(std::max(operands_.size(), first_result + query.results.size()));
+  for (int axis = 0; axis < searchers.dimensions; ++axis) {
+    operands_[pair_operand::position + axis] = column(searchers.position[axis]);
+    operands_[pair_operand::candidate_position + axis] = column(searchers.candidates[axis]);
+    operands_[pair_operand::period + axis] = single(axis, searchers.period[axis]);
+  }
+  operands_[pair_operand::radius] = searchers.radius;
+  operands_[pair_operand::first_handle] = single(3, searchers.first_handle);
+  operands_[pair_operand::candidate_id] = published(published::id);
+  for (std::size_t index = 0; index < program.inputs.size(); ++index) {
+    Operand& input = operands_[pair_operand::first_register + terms.inputs[index].to];
+    if (const auto* from = std::get_if<pair_input::Published>(&program.inputs[index])) input = published(from->column);
+    if (const auto* from = std::get_if<pair_input::Argument>(&program.inputs[index])) input = query.args[from->index];
+  }
+  for (std::size_t index = 0; index < query.results.size(); ++index)
+    operands_[first_result + index] = column(query.results[index]);
+
+  const bool shared = find_shared_candidates(searchers, targets_, self, candidates_);
+  if (!shared) traversal_for(Simd::avx2).find_candidates(searchers, targets_, self, candidates_);
+  const LaneArguments arguments{operands_.data(), searchers.count, candidates_.ranges.data(), candidates_.starts.data(),
+                                shared ? 0U : 1U};
+  return loops[0](&arguments);
+}
+
 void NeighbourSearch::run_kernel(const Query& query, const kernel::PairLists& kernel) {
   choose_targets(query);
+  if (generates_code(simd_) && run_generated(query, kernel.terms)) return;
   traversal_.find_candidates(query.searchers, targets_, query.search.self, candidates_);
   const PairWork work = begin_pairs(query, kernel.terms, query.results);
   for (std::size_t group = 0; group * traversal_.width < query.searchers.count;) {

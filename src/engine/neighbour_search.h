@@ -38,6 +38,7 @@ class NeighbourSearch {
   void run_kernel(const Query& query, const kernel::FusedSums& kernel);
   void run_kernel(const Query& query, const kernel::PairLists& kernel);
   void run_kernel(const Query& query, const kernel::Nearest& kernel);
+  bool run_generated(const Query& query, const PairProgram& program);
   void choose_targets(const Query& query);
   Machine& bind_pairs(const Query& query, const PairProgram& program);
   PairWork begin_pairs(const Query& query, const PairProgram& program, Columns results);
@@ -58,6 +59,7 @@ class NeighbourSearch {
   PairRows rows_;
   std::vector<Target> targets_;
   PairInputs inputs_;
+  std::vector<Operand> operands_;
   Buffer<double> records_;
   std::array<Tree::Indexes, Tree::most_together> nearest_;
   std::vector<Tree::Indexes> chosen_;

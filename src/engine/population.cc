@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "base/invariant.h"
-#include "engine/columns.h"
+#include "formula/columns.h"
 
 namespace covey::detail {
 namespace {

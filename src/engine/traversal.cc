@@ -14,6 +14,8 @@ HWY_BEFORE_NAMESPACE();
 namespace covey::detail::HWY_NAMESPACE {
 namespace {
 
+constexpr std::uint8_t all_lanes = (1U << width) - 1;
+
 /// Of the group that starts at `agent`; negative for lanes past the last agent.
 HWY_INLINE V radii_of(const Searchers& searchers, std::size_t agent) {
   const V radius = load(searchers.radius.from(agent));
@@ -38,7 +40,7 @@ class CandidateFinder {
         if (target.end_handle - target.first_handle > Grid::few) {
           find_for_group(target, agent, radius);
         } else {
-          add({target.first_handle, target.end_handle, 0, width, searchers_.period.x != 0});
+          add({target.first_handle, target.end_handle, all_lanes, searchers_.period.x != 0});
         }
       }
     }
@@ -53,9 +55,9 @@ class CandidateFinder {
     used_ += range.begin < range.end ? 1 : 0;
   }
 
-  HWY_INLINE void add_runs(const Target& target, const Box& box, std::uint8_t first_lane, std::uint8_t end_lane) {
+  HWY_INLINE void add_runs(const Target& target, const Box& box, std::uint8_t lanes) {
     const auto add_run = [&](SlotRange run) HWY_ATTR {
-      add({target.first_handle + run.begin, target.first_handle + run.end, first_lane, end_lane, run.across});
+      add({target.first_handle + run.begin, target.first_handle + run.end, lanes, run.across});
     };
     if (HWY_LIKELY(target.grid->is_plain<Dimensions>(box, searchers_.period))) {
       const Grid::Block block = target.grid->block_of<Dimensions>(box);
@@ -93,7 +95,7 @@ class CandidateFinder {
     const double widest = searchers_.radius.is_uniform()
                               ? searchers_.radius[0]
                               : hn::GetLane(hn::MaxOfLanes(doubles, hn::IfThenElseZero(searches, radius)));
-    if (HWY_LIKELY(is_compact(box, widest, *target.grid))) return add_runs(target, box, 0, width);
+    if (HWY_LIKELY(is_compact(box, widest, *target.grid))) return add_runs(target, box, all_lanes);
 
     std::array<std::array<double, width>, Dimensions> lows;
     std::array<std::array<double, width>, Dimensions> highs;
@@ -112,7 +114,7 @@ class CandidateFinder {
         if (end > first && !is_compact(lane, widest, *target.grid)) break;
         box = lane;
       }
-      if (box.low.x <= box.high.x) add_runs(target, box, first, end);
+      if (box.low.x <= box.high.x) add_runs(target, box, (1U << end) - (1U << first));
     }
   }
 
@@ -135,9 +137,9 @@ HWY_INLINE V limits_of(const Searchers& searchers, std::size_t agent) {
 }
 
 HWY_INLINE V limits_for(const Candidates::Range& range, V limits) {
-  if (HWY_LIKELY(range.end_lane - range.first_lane == width)) return limits;
-  return hn::IfThenElse(hn::AndNot(hn::FirstN(doubles, range.first_lane), hn::FirstN(doubles, range.end_lane)), limits,
-                        all(-1));
+  if (HWY_LIKELY(range.lanes == all_lanes)) return limits;
+  const std::array<std::uint8_t, 8> bits{range.lanes};
+  return hn::IfThenElse(hn::LoadMaskBits(doubles, bits.data()), limits, all(-1));
 }
 
 /// The sums of one group over one radius.
@@ -212,7 +214,7 @@ class SumLoop {
       sums_.clear();
       inner_.clear();
       for (const Candidates::Range& range : work_.found.of(agent_ / width)) {
-        if (HWY_UNLIKELY(careful || range.across || range.end_lane - range.first_lane != width)) {
+        if (HWY_UNLIKELY(careful || range.across || range.lanes != all_lanes)) {
           pass<true, true>(range, limits_for(range, limits));
         } else if (range.own) {
           pass<false, true>(range, limits);
@@ -314,17 +316,6 @@ class Collector {
   }
 
  private:
-  /// For each mask, its true lanes, and then zeros.
-  static constexpr auto packed = [] {
-    std::array<std::array<std::int32_t, width>, std::size_t{1} << width> table{};
-    for (std::size_t mask = 0; mask < table.size(); ++mask) {
-      for (std::size_t lane = 0, count = 0; lane < width; ++lane) {
-        if ((mask >> lane & 1U) != 0) table[mask][count++] = static_cast<std::int32_t>(lane);
-      }
-    }
-    return table;
-  }();
-
   /// Zeros, and then NaNs. A vector loaded from `width - n` turns all lanes but the first n to NaN, which is in no
   /// range.
   static constexpr auto tail_masks = [] {
@@ -353,7 +344,7 @@ class Collector {
         }
         const std::size_t in_range =
             bits_of(squared_length<Dimensions>(offset) <= limits_[lane]) & ~(first_own >> (width - lane));
-        hn::StoreU(handles + hn::LoadU(integers, packed[in_range].data()), integers, next_[lane]);
+        hn::StoreU(handles + hn::LoadU(integers, true_lanes[in_range].data()), integers, next_[lane]);
         next_[lane] += std::popcount(in_range);
       }
       handles += hn::Set(integers, width);
@@ -381,7 +372,7 @@ std::size_t collect_in(const Searchers& searchers, const Candidates& found, std:
     for (const Candidates::Range& range : ranges) {
       room += range.end - range.begin;
       across |= range.across;
-      split |= range.end_lane - range.first_lane != width;
+      split |= range.lanes != all_lanes;
     }
     if (room > rows.capacity) rows.reserve(room, width);
 

@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/columns.h"
+#include "base/lane_code.h"
+#include "formula/columns.h"
 #include "engine/perception.h"
 
 // The search for neighbours within a radius. Where sums are made, lanes hold agents, not neighbours, and candidates
@@ -36,14 +37,7 @@ struct Target {
 
 /// The candidates that each group must test.
 struct Candidates {
-  struct Range {
-    RawHandle begin = 0, end = 0;
-    /// The lanes that it is for.
-    std::uint8_t first_lane = 0, end_lane = 0;
-    bool across = false;
-    /// It holds some of the group itself, who must not count themselves.
-    bool own = false;
-  };
+  using Range = CandidateRange;
 
   std::span<const Range> of(std::size_t group) const {
     return {ranges.data() + starts[group], ranges.data() + starts[group + 1]};

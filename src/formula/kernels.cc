@@ -2,6 +2,7 @@
 #include "base/simd_targets.h"
 #include "formula/kernels.h"
 
+#include <bit>
 #include <cmath>
 
 #include "base/maths.h"
@@ -60,6 +61,7 @@ HWY_INLINE V apply(V a, V b, V c) {
     case Op::less_equal:    return nan_with(truth(a <= b), a, b);
     case Op::equal:         return nan_with(truth(a == b), a, b);
     case Op::not_equal:     return nan_with(truth(hn::Not(a == b)), a, b);
+    case Op::within:        return truth(hn::And(a >= b, a <= c));
     case Op::mask_and:      return a * b;
     case Op::mask_or:       return a + b - a * b;
     case Op::mask_and_not:  return a - a * b;
@@ -151,15 +153,28 @@ void modulo(const Instruction& instruction, const Operand* registers, std::size_
   }
 }
 
+/// One draw is a chain of ten multiplications, each waiting for the last, so several go side by side.
 void draws(const Instruction& instruction, const Operand* registers, std::size_t count, std::uint64_t seed) {
+  constexpr std::size_t together = 4;
   const std::uint64_t key = draw_key(seed, instruction.tag);
   const Operand id = registers[instruction.args[0]];
   const Operand other = registers[instruction.args[1]];
   const auto step = static_cast<std::int64_t>(registers[instruction.args[2]][0]);
   double* const out = registers[instruction.out].data;
-  for (std::size_t at = 0; at < count; ++at) {
-    out[at] = draw(key, static_cast<std::int64_t>(id[at]), static_cast<std::int64_t>(other[at]), step);
+  std::size_t at = 0;
+  for (; at + together <= count; at += together) {
+    const double* const ids = id.from(at);
+    const double* const others = other.from(at);
+    std::array<Counter, together> counters;
+    COVEY_EACH(index, together) {
+      counters[index] = counter_of(static_cast<std::int64_t>(ids[index]),
+                                   static_cast<std::int64_t>(others[index]), step);
+    }
+    counters = philox(counters, key);
+    COVEY_EACH(index, together) out[at + index] = share_from(counters[index]);
   }
+  for (; at < count; ++at)
+    out[at] = draw(key, static_cast<std::int64_t>(id[at]), static_cast<std::int64_t>(other[at]), step);
 }
 
 std::size_t first_outside(Operand values, std::size_t count, double low, double high) {
@@ -178,6 +193,25 @@ std::size_t first_outside(Operand values, std::size_t count, double low, double 
   return at;
 }
 
+std::size_t rows_where(Operand mask, bool holds, std::size_t count, std::uint32_t* rows) {
+  const hn::Rebind<std::int32_t, decltype(doubles)> integers;
+  const V wanted = all(holds ? 1 : 0);
+  auto* const first = reinterpret_cast<std::int32_t*>(rows);
+  std::int32_t* next = first;
+  auto row = hn::Zero(integers);
+  const double* data = mask.data;
+  for (std::size_t at = 0; at < count; at += chunk, data += mask.step) {
+    HWY_UNROLL(4)
+    for (std::size_t lane = 0; lane < chunk; lane += width, row += hn::Set(integers, width)) {
+      const unsigned bits = bits_of(load(data + lane) == wanted);
+      hn::StoreU(row + hn::LoadU(integers, true_lanes[bits].data()), integers, next);
+      next += std::popcount(bits);
+    }
+  }
+  while (next != first && static_cast<std::size_t>(next[-1]) >= count) --next;
+  return next - first;
+}
+
 template <Op What>
 constexpr Kernel kernel_of() {
   constexpr Operation::Kernel kernel = operation(What).kernel;
@@ -191,7 +225,7 @@ constexpr Kernel kernel_of() {
 
 template <std::size_t... Single, std::size_t... Fused>
 constexpr Kernels table(std::index_sequence<Single...> /*operations*/, std::index_sequence<Fused...> /*fusions*/) {
-  return {{kernel_of<operations[Single].op>()...}, {over_lanes<apply_fused<Fused>>...}, first_outside};
+  return {{kernel_of<operations[Single].op>()...}, {over_lanes<apply_fused<Fused>>...}, first_outside, rows_where};
 }
 
 const Kernels& kernels() {

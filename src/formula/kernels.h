@@ -3,25 +3,12 @@
 #include <optional>
 
 #include "base/buffer.h"
+#include "base/operand.h"
 #include "base/simd.h"
 #include "formula/operations.h"
 
 // The loops that carry out operations on columns, for each instruction set.
 namespace covey::detail {
-
-/// A padded column, or one `chunk` of a value that holds for all rows.
-struct Operand {
-  double* data = nullptr;
-  /// `chunk` for a column, 0 for a single value.
-  std::size_t step = 0;
-
-  bool is_uniform() const { return step == 0; }
-  double operator[](std::size_t row) const { return data[step != 0 ? row : 0]; }
-  /// Where up to a vector's worth of values from `row` on can be loaded.
-  const double* from(std::size_t row) const { return data + (step != 0 ? row : 0); }
-  /// The rows from `row` on.
-  Operand rest(std::size_t row) const { return {data + (step != 0 ? row : 0), step}; }
-};
 
 struct Instruction {
   Op op = Op::copy;
@@ -31,6 +18,13 @@ struct Instruction {
   std::uint64_t tag = 0;
   /// The index in `fusions`, where `op` is the outer operation of two.
   std::optional<std::uint8_t> fusion;
+  /// Whose rows it computes. An `Op::gather` or `Op::scatter` has the inner region, and an `Op::enter` the one it begins.
+  std::uint32_t region = 0;
+  /// For each argument, whether it is known never to be NaN.
+  std::array<bool, 3> is_number{};
+  bool gives_mask = false;
+  /// Something outside its block reads the result.
+  bool kept = true;
 };
 
 /// Fills `count` values of the instruction's output, rounded up to a `chunk`.
@@ -41,6 +35,8 @@ struct Kernels {
   std::array<Kernel, fusions.size()> fused{};
   /// The first row whose value is outside `[low, high]`, as NaN is, or `count`.
   std::size_t (*first_outside)(Operand values, std::size_t count, double low, double high) = nullptr;
+  /// Lists the rows where a mask is 1, or else where it is 0, and counts them. It may write a `chunk` past them.
+  std::size_t (*rows_where)(Operand mask, bool holds, std::size_t count, std::uint32_t* rows) = nullptr;
 
   void run(const Instruction& instruction, const Operand* registers, std::size_t count, std::uint64_t seed) const {
     (instruction.fusion ? fused[*instruction.fusion] : single[static_cast<std::size_t>(instruction.op)])(

@@ -33,11 +33,22 @@ std::string joined(std::span<const std::uint32_t> registers, const std::vector<s
 std::string expression_of(const Instruction& instruction, const std::vector<std::string>& named) {
   const Operation& outer = operation(instruction.op);
   const std::span<const std::uint32_t> args = instruction.args;
+  if (instruction.op == Op::enter) return fmt::format("rows({}{})", instruction.tag != 0 ? "" : "not ", named[args[0]]);
   if (!instruction.fusion) return fmt::format("{}({})", outer.name, joined(args.first(outer.arity), named));
   const Fusion& fusion = fusions[*instruction.fusion];
   const std::string inner = fmt::format("{}({})", operation(fusion.inner).name, joined(args.first(2), named));
   const std::string& last = named[args[2]];
   return fmt::format("{}({}, {})", outer.name, fusion.reversed ? last : inner, fusion.reversed ? inner : last);
+}
+
+/// A bar for each region around the column that an instruction fills.
+std::string indent_of(const Program& program, const Instruction& instruction) {
+  const bool fills_outer = instruction.op == Op::enter || instruction.op == Op::scatter;
+  std::string indent;
+  for (std::uint32_t region = fills_outer ? program.region_parents[instruction.region] : instruction.region; region != 0;
+       region = program.region_parents[region])
+    indent += "| ";
+  return indent;
 }
 
 }  // namespace
@@ -47,13 +58,13 @@ ProgramListing listing_of(const Program& program, const ProgramNames& names) {
   ProgramListing listing;
   for (const auto* part : {&program.prologue, &program.body}) {
     for (const Instruction& instruction : *part) {
+      std::string& line = listing.lines.emplace_back(indent_of(program, instruction));
       if (instruction.op != Op::call) {
-        listing.lines.push_back(named[instruction.out] + " = " + expression_of(instruction, named));
+        line += named[instruction.out] + " = " + expression_of(instruction, named);
         continue;
       }
       const Program::Call& call = program.calls[instruction.tag];
-      listing.lines.push_back(
-          fmt::format("{} = {}({})", joined(call.results, named), names.call(call.tag), joined(call.args, named)));
+      line += fmt::format("{} = {}({})", joined(call.results, named), names.call(call.tag), joined(call.args, named));
     }
   }
   for (const std::uint32_t output : program.outputs) listing.outputs.push_back(named[output]);

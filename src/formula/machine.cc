@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "formula/columns.h"
+#include "formula/lane_writer.h"
+
 namespace covey::detail {
 
 Machine::Machine(const Program& program, std::size_t capacity, Simd simd, std::uint64_t seed)
-    : program_(program), kernels_(kernels_for(simd)), seed_(seed), changed_at_(program.registers.size()) {
+    : program_(program), kernels_(kernels_for(simd)), seed_(seed), generates_(generates_code(simd) && !program.blocks.empty()), counts_(program.region_parents.size()), changed_at_(program.registers.size()) {
   // The extra chunk keeps columns from all falling on the same cache sets.
   const auto room = [&](Program::Register kind) {
     return kind == Program::Register::column    ? round_up(capacity, chunk) + chunk
@@ -45,12 +48,62 @@ void Machine::read_globals(std::span<const double> globals) {
 }
 
 void Machine::run(std::size_t count, Services& services) {
-  for (const Instruction& instruction : program_.body) {
-    if (instruction.op == Op::call) {
-      serve(program_.calls[instruction.tag], count, services);
+  // Generating an instruction takes about as long as interpreting it for this many rows.
+  constexpr std::size_t worth_generating = 4000, rows_like_a_call = 50;
+  if (generates_ && (program_.generated.is_ready() || (work_ += count + rows_like_a_call) > worth_generating)) {
+    blocks_ = program_.generated.get([&] { return loops_of_blocks(program_); }).functions;
+    generates_ = false;
+  }
+  std::ranges::fill(counts_, 0);
+  counts_[0] = count;
+  std::size_t block = 0;
+  for (std::size_t at = 0; at < program_.body.size(); ++at) {
+    const Instruction& instruction = program_.body[at];
+    if (block < program_.blocks.size() && program_.blocks[block].begin == at) {
+      if (counts_[instruction.region] > 0) run_block(block);
+      at = program_.blocks[block++].end - 1;
+    } else if (instruction.op == Op::enter) {
+      enter(instruction);
+    } else if (counts_[instruction.region] == 0) {
+      continue;
+    } else if (instruction.op == Op::gather || instruction.op == Op::scatter) {
+      move_rows(instruction);
+    } else if (instruction.op == Op::call) {
+      serve(program_.calls[instruction.tag], counts_[instruction.region], services);
     } else {
-      kernels_.run(instruction, registers_.data(), count, seed_);
+      kernels_.run(instruction, registers_.data(), counts_[instruction.region], seed_);
     }
+  }
+}
+
+void Machine::run_block(std::size_t index) {
+  const auto [begin, end] = program_.blocks[index];
+  const LaneArguments arguments{registers_.data(), counts_[program_.body[begin].region]};
+  if (!blocks_.empty() && blocks_[index](&arguments)) return;
+  for (std::size_t at = begin; at < end; ++at) kernels_.run(program_.body[at], registers_.data(), arguments.count, seed_);
+}
+
+void Machine::enter(const Instruction& instruction) {
+  const std::size_t around = counts_[program_.region_parents[instruction.region]];
+  auto* const rows = reinterpret_cast<std::uint32_t*>(registers_[instruction.out].data);
+  const std::size_t count = kernels_.rows_where(registers_[instruction.args[0]], instruction.tag != 0, around, rows);
+  // Where nearly all rows take the branch, it is cheaper to compute it for the rest too than to pack them.
+  counts_[instruction.region] = count * 8 > around * 7 ? around : count;
+}
+
+void Machine::move_rows(const Instruction& instruction) {
+  const std::size_t count = counts_[instruction.region];
+  const Operand from = registers_[instruction.args[0]];
+  const auto* const rows = reinterpret_cast<const std::uint32_t*>(registers_[instruction.args[1]].data);
+  double* const to = registers_[instruction.out].data;
+  if (from.is_uniform() || count == counts_[program_.region_parents[instruction.region]]) {
+    copy_out(from, round_up(count, chunk), to);
+  } else if (instruction.op == Op::gather) {
+    gather(from.data, rows, count, to);
+    // Left as it was, the rest of the last vectors could hold numbers that are slow to compute with.
+    std::fill_n(to + count, chunk, to[0]);
+  } else {
+    for (std::size_t row = 0; row < count; ++row) to[rows[row]] = from.data[row];
   }
 }
 

@@ -32,10 +32,19 @@ class Machine {
 
  private:
   void serve(const Program::Call& call, std::size_t count, Services& services);
+  void enter(const Instruction& instruction);
+  void move_rows(const Instruction& instruction);
+  void run_block(std::size_t index);
 
   const Program& program_;
   const Kernels& kernels_;
   std::uint64_t seed_;
+  bool generates_;
+  /// The work so far, until there has been enough to repay generating code.
+  std::size_t work_ = 0;
+  std::span<const host::MachineCode::Function> blocks_;
+  /// The rows of each region in the run under way.
+  std::vector<std::size_t> counts_;
   /// The calls of `read_globals` so far, and for each register the one that last changed it.
   std::uint64_t readings_ = 0;
   std::vector<std::uint64_t> changed_at_;

@@ -10,7 +10,7 @@ namespace covey::detail {
 /// What a term's values are. Each kind is a subset of the next. All are held as doubles, and any may be NaN where it
 /// rests on a NaN, so that a fault surfaces only in the branch that is chosen.
 enum class ValueKind : std::uint8_t {
-  mask,   // 0 or 1
+  mask,   // 0 or 1, and never minus zero
   index,  // a whole number: an id, a handle, a state or a step
   real,
 };
@@ -45,6 +45,9 @@ enum class Op : std::uint8_t {
   call,       // a service: work that the engine does on whole columns
   result,     // one of the columns that a call gives
   aggregate,  // a reduction over neighbours, which the planner turns into a result
+  enter,      // begins a region: the numbers of the rows where a is true or, with the tag 0, false
+  gather,     // into a region: a at the rows b
+  scatter,    // out of a region: a, put back at the rows b. The other rows hold anything
   copy,
   negate,
   absolute,
@@ -64,6 +67,7 @@ enum class Op : std::uint8_t {
   less_equal,
   equal,
   not_equal,
+  within,  // whether a is from b to c, which a NaN is not
   mask_and,
   mask_or,
   mask_and_not,
@@ -89,6 +93,7 @@ struct Operation {
     setup,    // a constant or a global, which is put into its register beforehand
     input,    // bound to its register by whoever runs the program
     service,  // from the engine, while the program runs
+    rows,     // moves values between a region and the one around it
     lanes,    // a few vector instructions
     trigonometric,
     transcendental,
@@ -118,7 +123,7 @@ struct Operation {
   bool commutative = false;
 
   constexpr bool has_kernel() const {
-    return kernel != Kernel::setup && kernel != Kernel::input && kernel != Kernel::service;
+    return kernel != Kernel::setup && kernel != Kernel::input && kernel != Kernel::service && kernel != Kernel::rows;
   }
 };
 
@@ -141,6 +146,9 @@ inline constexpr auto operations = [] {
       {Op::call,             "call",             many, any,     Gives::declared,      Kernel::service, depends::on_agent},
       {Op::result,           "result",           1,    any,     Gives::declared,      Kernel::service},
       {Op::aggregate,        "aggregate",        4,    any,     Gives::declared,      Kernel::service, depends::on_agent},
+      {Op::enter,            "rows",             1,    masks,   Gives::declared,      Kernel::rows},
+      {Op::gather,           "gather",           2,    any,     Gives::declared,      Kernel::rows},
+      {Op::scatter,          "scatter",          2,    any,     Gives::declared,      Kernel::rows},
       {Op::copy,             "copy",             1,    any,     Gives::widest,        Kernel::lanes},
       {Op::negate,           "negate",           1,    any,     Gives::whole_or_real, Kernel::lanes},
       {Op::absolute,         "absolute",         1,    any,     Gives::widest,        Kernel::lanes},
@@ -160,6 +168,7 @@ inline constexpr auto operations = [] {
       {Op::less_equal,       "less_equal",       2,    any,     Gives::mask,          Kernel::lanes},
       {Op::equal,            "equal",            2,    any,     Gives::mask,          Kernel::lanes, 0, commutes},
       {Op::not_equal,        "not_equal",        2,    any,     Gives::mask,          Kernel::lanes, 0, commutes},
+      {Op::within,           "within",           3,    any,     Gives::mask,          Kernel::lanes},
       {Op::mask_and,         "and",              2,    masks,   Gives::mask,          Kernel::lanes, 0, commutes},
       {Op::mask_or,          "or",               2,    masks,   Gives::mask,          Kernel::lanes, 0, commutes},
       {Op::mask_and_not,     "and_not",          2,    masks,   Gives::mask,          Kernel::lanes},

@@ -2,92 +2,50 @@
 
 #include <algorithm>
 
+#include "formula/nodes.h"
+
 namespace covey::detail {
 namespace {
 
-class Builder {
+/// Gives nodes their registers, and writes them as instructions.
+class ProgramWriter {
  public:
-  Builder(const Graph& graph, const ProgramOptions& options) : graph_(graph), options_(options) {}
+  ProgramWriter(const Graph& graph, const Nodes& nodes) : graph_(graph), nodes_(nodes), entries_(nodes.all.size()) {}
 
-  Program build(std::span<const Ref> outputs) {
-    for (const Ref output : outputs) order_from(output);
-    for (const Ref ref : order_) fuse(entries_[ref]);
-    for (const Ref ref : order_) emit(ref, entries_[ref]);
-    for (const Ref output : outputs) {
-      std::uint32_t from = entries_[resolved(output)].held_in;
-      if (options_.separate_outputs && program_.registers[from] == Program::Register::input) {
+  Program write(const std::vector<Regions::Region>& regions, bool separate_outputs) {
+    for (const Regions::Region& region : regions) program_.region_parents.push_back(region.parent);
+    for (const std::uint32_t output : nodes_.outputs) ++entries_[output].uses;
+    for (const std::uint32_t index : nodes_.order) {
+      const Node& node = nodes_.all[index];
+      for (const std::uint32_t arg : node.args) ++entries_[arg].uses;
+      if (node.op == Op::result && !node.is_input()) entries_[node.args[0]].results.push_back(index);
+    }
+    for (const std::uint32_t index : nodes_.order) {
+      const Node& node = nodes_.all[index];
+      emit(index, node.op == Op::enter ? regions[node.region].holds : graph_[node.item->ref].tag);
+    }
+    end_block();
+    for (const std::uint32_t output : nodes_.outputs) {
+      std::uint32_t from = entries_[output].held_in;
+      if (separate_outputs && program_.registers[from] == Program::Register::input) {
         program_.body.push_back({Op::copy, take_column(), {from, from, from}});
         from = program_.body.back().out;
       }
       program_.outputs.push_back(from);
+      program_.gives_number.push_back(nodes_.all[output].item->is_number);
     }
     return std::move(program_);
   }
 
  private:
   struct Entry {
-    Op op = Op::constant;
-    std::vector<Ref> args;
-    std::optional<std::uint8_t> fusion;
-    bool input = false, uniform = false, absorbed = false;
     /// Readers still to come. An output has one that never comes.
     int uses = 0;
     std::uint32_t held_in = 0;
-    /// Of a call: the terms that name its results.
-    std::vector<Ref> results;
+    bool in_open_block = false;
+    /// Of a call: the nodes that name its results.
+    std::vector<std::uint32_t> results;
   };
-
-  Ref resolved(Ref ref) const {
-    const auto found = options_.replaced.find(ref);
-    return found != options_.replaced.end() ? found->second : ref;
-  }
-
-  // Depth first, so that few values are alive at a time; by a loop, as a long sum is a deep graph.
-  void order_from(Ref root) {
-    std::vector<std::pair<Ref, std::size_t>> stack;
-    const auto use = [&](Ref ref) {
-      const auto [found, added] = entries_.try_emplace(ref);
-      Entry& entry = found->second;
-      ++entry.uses;
-      if (!added) return;
-      const Term& term = graph_[ref];
-      entry.op = term.op;
-      entry.input =
-          operation(term.op).kernel == Operation::Kernel::input || (options_.is_input && options_.is_input(ref));
-      entry.uniform = !entry.input && graph_.is_uniform(ref);
-      for (const Ref arg : entry.input ? std::span<const Ref>() : term.args) entry.args.push_back(resolved(arg));
-      stack.emplace_back(ref, 0);
-    };
-    use(resolved(root));
-    while (!stack.empty()) {
-      const Ref ref = stack.back().first;
-      const Entry& entry = entries_[ref];
-      if (stack.back().second < entry.args.size()) {
-        use(entry.args[stack.back().second++]);
-        continue;
-      }
-      if (entry.op == Op::result && !entry.input) entries_[entry.args[0]].results.push_back(ref);
-      order_.push_back(ref);
-      stack.pop_back();
-    }
-  }
-
-  /// Takes an argument that nothing else reads into the same instruction, where a kernel does both.
-  void fuse(Entry& outer) {
-    if (outer.input || outer.uniform || outer.args.size() != 2) return;
-    for (const std::size_t side : {1, 0}) {
-      Entry& inner = entries_[outer.args[side]];
-      if (inner.input || inner.uniform || inner.uses != 1 || inner.fusion) continue;
-      const auto row =
-          std::ranges::find(fusions, Fusion{inner.op, outer.op, side == 1 && !operation(outer.op).commutative}) -
-          fusions.begin();
-      if (row == std::ssize(fusions)) continue;
-      outer.fusion = static_cast<std::uint8_t>(row);
-      outer.args = {inner.args[0], inner.args[1], outer.args[1 - side]};
-      inner.absorbed = true;
-      return;
-    }
-  }
 
   std::uint32_t new_register(Program::Register kind) {
     program_.registers.push_back(kind);
@@ -101,59 +59,95 @@ class Builder {
     return taken;
   }
 
-  void release_args(const Entry& entry) {
-    for (const Ref arg : entry.args) {
+  void release_args(const Node& node) {
+    for (const std::uint32_t arg : node.args) {
       Entry& used = entries_[arg];
-      if (--used.uses == 0 && !used.input && !used.uniform) spare_.push_back(used.held_in);
+      if (--used.uses > 0 || nodes_.all[arg].is_input() || nodes_.all[arg].is_uniform()) continue;
+      (node.is_lanes() && !used.in_open_block ? spare_after_block_ : spare_).push_back(used.held_in);
     }
   }
 
-  void emit_call(const Term& term, const Entry& entry) {
+  void end_block() {
+    if (open_block_.empty()) return;
+    const auto end = static_cast<std::uint32_t>(program_.body.size());
+    auto at = static_cast<std::uint32_t>(end - open_block_.size());
+    program_.blocks.push_back({at, end});
+    for (const std::uint32_t index : std::exchange(open_block_, {})) {
+      program_.body[at++].kept = entries_[index].uses > 0;
+      entries_[index].in_open_block = false;
+    }
+    spare_.insert(spare_.end(), spare_after_block_.begin(), spare_after_block_.end());
+    spare_after_block_.clear();
+  }
+
+  void emit_call(const Node& node, const Entry& entry) {
+    const Term& term = graph_[node.item->ref];
     Program::Call call{term.tag};
-    for (const Ref arg : entry.args) call.args.push_back(entries_[arg].held_in);
+    for (const std::uint32_t arg : node.args) call.args.push_back(entries_[arg].held_in);
     std::vector<bool> wanted(term.length);
     while (call.results.size() < wanted.size()) call.results.push_back(take_column());
-    for (const Ref result : entry.results) {
-      entries_[result].held_in = call.results[graph_[result].tag];
-      wanted[graph_[result].tag] = true;
+    for (const std::uint32_t result : entry.results) {
+      const std::uint64_t number = graph_[nodes_.all[result].item->ref].tag;
+      entries_[result].held_in = call.results[number];
+      wanted[number] = true;
     }
     for (std::size_t index = 0; index < wanted.size(); ++index) {
       if (!wanted[index]) spare_.push_back(call.results[index]);
     }
-    release_args(entry);
-    program_.body.push_back({.op = Op::call, .tag = program_.calls.size()});
+    release_args(node);
+    program_.body.push_back({.op = Op::call, .tag = program_.calls.size(), .region = node.region});
     program_.calls.push_back(std::move(call));
   }
 
-  void emit(Ref ref, Entry& entry) {
-    const Term& term = graph_[ref];
-    if (entry.input) {
-      entry.held_in = new_register(Program::Register::input);
-      program_.inputs.push_back({entry.held_in, ref, term.op, term.tag});
-      return;
+  Instruction instruction_of(const Node& node, std::uint32_t out, std::uint64_t tag) const {
+    Instruction instruction{.op = node.op, .out = out, .tag = tag, .fusion = node.fusion, .region = node.region};
+    instruction.gives_mask = graph_[node.item->ref].kind == ValueKind::mask;
+    for (std::size_t index = 0; index < instruction.args.size(); ++index) {
+      const std::uint32_t arg = node.args[std::min(index, node.args.size() - 1)];
+      instruction.args[index] = entries_[arg].held_in;
+      instruction.is_number[index] = nodes_.all[arg].item->is_number;
     }
-    if (entry.absorbed || entry.op == Op::result) return;
-    if (entry.op == Op::call) return emit_call(term, entry);
-    release_args(entry);
-    entry.held_in = entry.uniform ? new_register(Program::Register::uniform) : take_column();
-    if (const auto value = graph_.constant_value(ref)) {
-      program_.constants.emplace_back(entry.held_in, *value);
-    } else if (entry.op == Op::global) {
-      program_.globals.emplace_back(entry.held_in, term.tag);
+    return instruction;
+  }
+
+  void emit_uniform(const Node& node, std::uint32_t to, std::uint64_t tag) {
+    if (const auto value = graph_.constant_value(node.item->ref)) {
+      program_.constants.emplace_back(to, *value);
+    } else if (node.op == Op::global) {
+      program_.globals.emplace_back(to, tag);
     } else {
-      Instruction instruction{.op = entry.op, .out = entry.held_in, .tag = term.tag, .fusion = entry.fusion};
-      for (std::size_t index = 0; index < instruction.args.size(); ++index) {
-        instruction.args[index] = entries_[entry.args[std::min(index, entry.args.size() - 1)]].held_in;
-      }
-      (entry.uniform ? program_.prologue : program_.body).push_back(instruction);
+      program_.prologue.push_back(instruction_of(node, to, tag));
     }
   }
 
+  void emit(std::uint32_t index, std::uint64_t tag) {
+    const Node& node = nodes_.all[index];
+    Entry& entry = entries_[index];
+    if (node.is_input()) {
+      entry.held_in = new_register(Program::Register::input);
+      program_.inputs.push_back({entry.held_in, node.item->ref, node.op, tag});
+      return;
+    }
+    if (node.is_uniform()) {
+      entry.held_in = new_register(Program::Register::uniform);
+      return emit_uniform(node, entry.held_in, tag);
+    }
+    if (node.op == Op::result) return;
+    if (!node.is_lanes() || (!open_block_.empty() && program_.body.back().region != node.region)) end_block();
+    if (node.op == Op::call) return emit_call(node, entry);
+    // A kernel may write where it reads, row for row. A move between regions may not.
+    if (node.is_term()) release_args(node);
+    entry.held_in = take_column();
+    if (!node.is_term()) release_args(node);
+    program_.body.push_back(instruction_of(node, entry.held_in, tag));
+    entry.in_open_block = node.is_lanes();
+    if (node.is_lanes()) open_block_.push_back(index);
+  }
+
   const Graph& graph_;
-  const ProgramOptions& options_;
-  std::unordered_map<Ref, Entry> entries_;
-  std::vector<Ref> order_;
-  std::vector<std::uint32_t> spare_;
+  const Nodes& nodes_;
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> open_block_, spare_, spare_after_block_;
   Program program_;
 };
 
@@ -164,7 +158,10 @@ bool Program::reads_global(std::size_t slot) const {
 }
 
 Program build_program(const Graph& graph, std::span<const Ref> outputs, const ProgramOptions& options) {
-  return Builder(graph, options).build(outputs);
+  const TermList terms(graph, outputs, options);
+  Regions regions(graph, terms, options);
+  const Nodes nodes = nodes_of(terms, regions);
+  return ProgramWriter(graph, nodes).write(regions.all(), options.separate_outputs);
 }
 
 }  // namespace covey::detail

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "formula/generated_once.h"
 #include "formula/graph.h"
 #include "formula/kernels.h"
 
@@ -24,6 +25,11 @@ struct Program {
     std::uint64_t tag = 0;
     std::vector<std::uint32_t> args, results;
   };
+  /// Instructions of `body` that work lane by lane on the rows of one region. None overwrites a register that the block
+  /// was given, so the block can be fused into one loop, and can be run twice.
+  struct Block {
+    std::uint32_t begin = 0, end = 0;
+  };
   enum class Register : std::uint8_t { uniform, input, column };
 
   std::vector<Register> registers;
@@ -34,7 +40,14 @@ struct Program {
   /// The tag of an `Op::call` in `body` is its index in `calls`.
   std::vector<Instruction> prologue, body;
   std::vector<Call> calls;
+  std::vector<Block> blocks;
+  /// For each region, the one around it. See formula/regions.h.
+  std::vector<std::uint32_t> region_parents;
   std::vector<std::uint32_t> outputs;
+  /// For each output, whether it is known never to be NaN.
+  std::vector<bool> gives_number;
+  /// The machine code of `blocks`.
+  GeneratedOnce generated;
 
   bool reads_global(std::size_t slot) const;
 };
@@ -46,6 +59,12 @@ struct ProgramOptions {
   std::unordered_map<Ref, Ref> replaced;
   /// The caller overwrites its inputs from the outputs, so no output may be an input.
   bool separate_outputs = false;
+  /// Terms that are known never to be NaN.
+  std::function<bool(Ref)> is_number;
+  /// What a call costs for each row, in the units of formula/regions.cc. Nothing for one that needs all rows in order.
+  std::function<std::optional<double>(std::uint64_t tag)> cost_of_call;
+  /// Work lane by lane is never worth a region, as the caller would rather fuse it all into one loop.
+  bool keep_lanes_together = false;
 };
 
 /// What the formula layer cannot name by itself.

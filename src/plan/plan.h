@@ -23,7 +23,7 @@ struct Routine {
   RoutineId id;
 };
 
-/// The run stops if the output is out of range.
+/// The run stops if this output of a job's `diagnosis` is out of range.
 struct Check {
   OutputId output;
   Range range;
@@ -36,6 +36,10 @@ struct Job {
   Domain domain;
   PerceptionId perception;
   Routine routine;
+  /// The mask of the rows that pass every check. Absent where none can fail.
+  std::optional<OutputId> sound;
+  /// Gives the values that are checked. It runs only once a row has failed, to tell how.
+  Routine diagnosis;
   std::vector<Check> checks;
   /// Written to the agent's own columns.
   std::vector<Store> stores;
@@ -71,6 +75,8 @@ struct PairProgram {
   /// One for each input of the program, and one aggregate for each output.
   std::vector<PairInput> inputs;
   std::vector<Aggregate> aggregates;
+  /// The machine code of its loop over candidates.
+  GeneratedOnce generated;
 };
 
 /// The ways to serve a search.

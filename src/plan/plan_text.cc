@@ -236,8 +236,10 @@ class PlanPrinter {
     line(1, job.label);
     const Words outputs = print_program(
         program, [&](std::size_t input) { return schema_.columns[ColumnId(program.inputs[input].tag)].name; });
-    for (const Check& check : job.checks)
-      line(2, fmt::format("check {}, for {}", outputs[check.output.number()], printable(check.origin.key)));
+    std::set<std::string> checked;
+    for (const Check& check : job.checks) checked.insert(printable(check.origin.key));
+    if (job.sound)
+      line(2, fmt::format("check {}, for {}", outputs[job.sound->number()], listed({checked.begin(), checked.end()})));
     if (!job.domain.is_world()) {
       const SpeciesModel& model = plan_.species[job.domain.species];
       for (const Behaviour* behaviour : {&model.act, model.eating ? &model.eating->meal : nullptr}) {

@@ -17,4 +17,6 @@ bool has_memory_for(std::size_t /*bytes*/) { return true; }
 
 void prefer_huge_pages(void* /*start*/, std::size_t /*bytes*/) {}
 
+MachineCode generate(std::span<const LaneCode> /*loops*/) { return {}; }
+
 }  // namespace covey::detail::host
