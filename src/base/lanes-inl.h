@@ -33,17 +33,6 @@ HWY_INLINE unsigned bits_of(Mask mask) {
   return bytes[0];
 }
 
-/// For the bits of each mask, its true lanes, and then zeros.
-inline constexpr auto true_lanes = [] {
-  std::array<std::array<std::int32_t, width>, std::size_t{1} << width> table{};
-  for (std::size_t mask = 0; mask < table.size(); ++mask) {
-    for (std::size_t lane = 0, count = 0; lane < width; ++lane) {
-      if ((mask >> lane & 1U) != 0) table[mask][count++] = static_cast<std::int32_t>(lane);
-    }
-  }
-  return table;
-}();
-
 /// A gather. It uses plain loads, which beat the gather instructions of many processors.
 template <std::size_t... Lane>
 HWY_INLINE V pick(const double* from, const std::array<std::size_t, width>& indexes,

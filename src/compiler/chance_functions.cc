@@ -57,7 +57,9 @@ Typed integer(const Call& call) {
 Typed chance(const Call& call) {
   const Scalar probability = call.number(0);
   warn_unless_probability(call.context, probability, call.written(0));
-  return truth(draw(call, 0) < probability);
+  const Scalar happens = draw(call, 0) < probability;
+  // An agent with no chance need not draw.
+  return truth(probability.graph->is_uniform(probability.ref) ? happens : both(probability > 0, happens));
 }
 
 Typed jitter(const Call& call) {

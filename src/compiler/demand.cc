@@ -8,14 +8,6 @@
 namespace covey::detail {
 namespace {
 
-void add_case(Demand& demand, const Branches& added) {
-  constexpr std::size_t most = 16;
-  if (std::ranges::any_of(demand, [&](const Branches& known) { return std::ranges::includes(added, known); })) return;
-  std::erase_if(demand, [&](const Branches& known) { return std::ranges::includes(known, added); });
-  demand.push_back(added);
-  if (demand.size() > most) demand = {{}};
-}
-
 Branches within(Branches branches, Ref condition, bool holds) {
   constexpr std::size_t deepest = 32;
   const std::pair branch(condition, holds);
@@ -25,6 +17,14 @@ Branches within(Branches branches, Ref condition, bool holds) {
 }
 
 }  // namespace
+
+void add_case(Demand& demand, const Branches& added) {
+  constexpr std::size_t most = 16;
+  if (std::ranges::any_of(demand, [&](const Branches& known) { return std::ranges::includes(added, known); })) return;
+  std::erase_if(demand, [&](const Branches& known) { return std::ranges::includes(known, added); });
+  demand.push_back(added);
+  if (demand.size() > most) demand = {{}};
+}
 
 std::map<Ref, Demand> demand_for(const Graph& graph, std::span<const Guarded> roots,
                                  const std::function<bool(Ref)>& is_wanted) {

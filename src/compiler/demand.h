@@ -21,4 +21,7 @@ std::map<Ref, Demand> demand_for(const Graph& graph, std::span<const Guarded> ro
 /// The mask of those rows. A condition that is NaN counts as taken either way.
 Ref mask_of(Graph& graph, const Demand& demand);
 
+/// Widens a demand by one more case.
+void add_case(Demand& demand, const Branches& added);
+
 }  // namespace covey::detail

@@ -8,14 +8,30 @@
 
 namespace covey::detail {
 
+NanAnalysis::NanAnalysis(const Ir& ir, bool of_living, std::span<const IrJob::Check> checked)
+    : ir_(ir), of_living_(of_living) {
+  for (const IrJob::Check& check : checked) checked_.emplace(check.value.term, check.value.guard);
+}
+
+// By a loop, as a long sum is a deep graph.
 bool NanAnalysis::is_number(Ref ref) {
-  while (known_.size() <= ref) known_.push_back(follows_for(ir_.graph[known_.size()]));
-  return known_[ref];
+  for (std::vector<Ref> stack{ref}; !stack.empty();) {
+    const Ref next = stack.back();
+    const Term& term = ir_.graph[next];
+    const auto open = std::ranges::find_if(term.args, [&](Ref arg) { return !known_.contains(arg); });
+    if (open != term.args.end()) {
+      stack.push_back(*open);
+      continue;
+    }
+    known_.emplace(next, checked_.contains({next, ir_.everywhere}) || follows_for(term));
+    stack.pop_back();
+  }
+  return known_.at(ref);
 }
 
 bool NanAnalysis::follows_for(const Term& term) const {
   const Graph& graph = ir_.graph;
-  const bool of_numbers = std::ranges::all_of(term.args, [&](Ref arg) { return known_[arg]; });
+  const bool of_numbers = std::ranges::all_of(term.args, [&](Ref arg) { return known_.at(arg); });
   switch (term.op) {
     case Op::constant:
       return !std::isnan(std::bit_cast<double>(term.tag));
@@ -51,8 +67,10 @@ bool NanAnalysis::follows_for(const Term& term) const {
     case Op::sqrt:
       return graph[term.args[0]].op == Op::squared_distance;
     case Op::select: {
-      const Term& test = graph[term.args[0]];
-      return of_numbers || (test.op == Op::is_nan && test.args[0] == term.args[2] && known_[term.args[1]]);
+      const Ref test = term.args[0];
+      const bool stands_in_for_nan = graph[test].op == Op::is_nan && graph[test].args[0] == term.args[2];
+      return known_.at(test) && (known_.at(term.args[1]) || checked_.contains({term.args[1], test})) &&
+             (known_.at(term.args[2]) || stands_in_for_nan);
     }
     case Op::aggregate:
       // Infinities of both signs add up to NaN.

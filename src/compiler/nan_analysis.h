@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <unordered_map>
+
 #include "compiler/ir.h"
 
 namespace covey::detail {
@@ -8,7 +11,9 @@ namespace covey::detail {
 class NanAnalysis {
  public:
   /// The checks on every store keep NaN out of the columns of living agents. A newborn's has it for "not set yet".
-  NanAnalysis(const Ir& ir, bool of_living) : ir_(ir), of_living_(of_living) {}
+  ///
+  /// Terms that are `checked` count as numbers. That suits a program whose results are thrown away if a check fails.
+  NanAnalysis(const Ir& ir, bool of_living, std::span<const IrJob::Check> checked = {});
 
   bool is_number(Ref ref);
 
@@ -17,8 +22,9 @@ class NanAnalysis {
 
   const Ir& ir_;
   bool of_living_;
-  /// For the graph's first terms.
-  std::vector<bool> known_;
+  /// Each term with its guard.
+  std::set<std::pair<Ref, Ref>> checked_;
+  std::unordered_map<Ref, bool> known_;
 };
 
 }  // namespace covey::detail

@@ -53,8 +53,10 @@ Job plan_job(Ir& ir, JobId id, SearchPlanner& searches, Plan& plan) {
   std::vector<Ref> written = outputs;
   for (const auto& [value, requirement] : lowered.checks)
     written.push_back(select({&ir.graph, value.guard}, Scalar{&ir.graph, value.term}, 1).ref);
-  options.replaced = searches.plan_job(id, ir.graph.reachable(written));
+  options.replaced = searches.plan_job(id, written);
   if (job.sound) job.diagnosis = add_routine(plan, ir.graph, checked, options);
+  NanAnalysis if_sound(ir, searches.is_of_living(id), checks);
+  options.is_number = [&](Ref ref) { return if_sound.is_number(ref); };
   options.separate_outputs = !job.stores.empty();
   job.routine = add_routine(plan, ir.graph, outputs, options);
   return job;

@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+#include "compiler/search_demand.h"
+#include "formula/algebra.h"
+
 namespace covey::detail {
 namespace {
 
@@ -31,7 +34,7 @@ std::string published_name(const Graph& graph, const Schema& schema, Ref term) {
 std::optional<double> cost_of_call(std::uint64_t tag) {
   switch (ServiceCall::from(tag).service) {
     case Service::fetch:
-      return 4;
+      return 7;
     case Service::lookup:
       return 8;
     case Service::in_sight:
@@ -58,12 +61,15 @@ SearchPlanner::SearchPlanner(Ir& ir, Plan& plan)
   for (const Fetch& fetch : ir.fetches) plan.fetches.add(published_.find_or_add(fetch.term));
 }
 
-ProgramOptions SearchPlanner::options_for(JobId job) {
+bool SearchPlanner::is_of_living(JobId job) const {
   const Domain domain = ir_.jobs[job].domain;
-  const auto acts_or_eats = [&](const SpeciesModel& species) {
-    return job == species.act.job || (species.eating && job == species.eating->prey_job);
-  };
-  NanAnalysis& analysis = !domain.is_world() && acts_or_eats(plan_.species[domain.species]) ? of_living_ : of_newborn_;
+  if (domain.is_world()) return false;
+  const SpeciesModel& species = plan_.species[domain.species];
+  return job == species.act.job || (species.eating && job == species.eating->prey_job);
+}
+
+ProgramOptions SearchPlanner::options_for(JobId job) {
+  NanAnalysis& analysis = is_of_living(job) ? of_living_ : of_newborn_;
   return {.is_number = [&analysis](Ref ref) { return analysis.is_number(ref); }, .cost_of_call = cost_of_call};
 }
 
@@ -232,7 +238,8 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
     }
   }
 
-  std::vector<Ref> args = {over.radius, groups.size() == 2 ? groups[1].over.radius : over.k};
+  const Ref radius = groups[0].needed ? select({&graph_, *groups[0].needed}, Scalar{&graph_, over.radius}, Aggregate::no_search).ref : over.radius;
+  std::vector<Ref> args = {radius, groups.size() == 2 ? groups[1].over.radius : over.k};
   const bool inner = graph_.is_of_pair(aggregates[0]);
   const SearchId id = plan_.searches.add(
       {job_, {senses.begin(), senses.end()}, over.of, over.self, inner, choose_kernel(groups, args)});
@@ -243,12 +250,26 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
   return graph_[made[0]].args[0];
 }
 
-std::unordered_map<Ref, Ref> SearchPlanner::plan_job(JobId job, std::span<const Ref> terms) {
+void SearchPlanner::find_who_must_search(std::span<const Ref> roots, std::span<const std::span<Group>> searches) {
+  std::vector<std::vector<Ref>> aggregates;
+  for (const std::span<Group> search : searches) {
+    aggregates.emplace_back();
+    for (const Group& group : search)
+      aggregates.back().insert(aggregates.back().end(), group.aggregates.begin(), group.aggregates.end());
+  }
+  SearchDemand demand(graph_, roots, aggregates);
+  for (std::size_t index = 0; index < searches.size(); ++index) {
+    // Two radii that share their candidates must be the same for all agents.
+    if (searches[index].size() == 1) searches[index][0].needed = demand.mask_of(index);
+  }
+}
+
+std::unordered_map<Ref, Ref> SearchPlanner::plan_job(JobId job, std::span<const Ref> roots) {
   job_ = job;
   std::map<Neighbourhood, std::vector<Ref>> grouped;
   // The longest chain of aggregates on which each term rests.
   std::unordered_map<Ref, int> depths;
-  for (const Ref ref : terms) {
+  for (const Ref ref : graph_.reachable(roots)) {
     const Term& term = graph_[ref];
     int depth = 0;
     for (const Ref arg : term.args) depth = std::max(depth, depths[arg]);
@@ -262,12 +283,15 @@ std::unordered_map<Ref, Ref> SearchPlanner::plan_job(JobId job, std::span<const 
   std::vector<Group> groups;
   groups.reserve(grouped.size());
   for (const auto& [over, aggregates] : grouped) groups.push_back({over, aggregates});
-  std::unordered_map<Ref, Ref> results;
-  for (std::span<const Group> left = groups; !left.empty();) {
+  std::vector<std::span<Group>> searches;
+  for (std::span<Group> left = groups; !left.empty();) {
     const std::size_t together = left.size() > 1 && may_share_candidates(left[0], left[1]) ? 2 : 1;
-    plan_search(left.first(together), results);
+    searches.push_back(left.first(together));
     left = left.subspan(together);
   }
+  find_who_must_search(roots, searches);
+  std::unordered_map<Ref, Ref> results;
+  for (const std::span<const Group> search : searches) plan_search(search, results);
   return results;
 }
 

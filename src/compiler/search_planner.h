@@ -13,10 +13,12 @@ class SearchPlanner {
   /// Adds terms to the graph of `ir`, and searches, trees and perceptions to `plan`.
   SearchPlanner(Ir& ir, Plan& plan);
 
+  /// Whether the job's rows are living agents. See `NanAnalysis`.
+  bool is_of_living(JobId job) const;
   /// What the builder of any program of this job should know.
   ProgramOptions options_for(JobId job);
-  /// `terms` are all that the job needs, ascending. Gives the result of a search that stands for each aggregate.
-  std::unordered_map<Ref, Ref> plan_job(JobId job, std::span<const Ref> terms);
+  /// `roots` are all that the job needs. Gives the result of a search that stands for each aggregate.
+  std::unordered_map<Ref, Ref> plan_job(JobId job, std::span<const Ref> roots);
   /// Once all jobs are planned: builds the programs that fill the published columns.
   void plan_publications();
 
@@ -33,6 +35,8 @@ class SearchPlanner {
   struct Group {
     Neighbourhood over;
     std::vector<Ref> aggregates;
+    /// The mask of the agents that must search. Absent if all must.
+    std::optional<Ref> needed;
   };
 
   const Aggregate& kind_of(Ref aggregate) const { return ir_.aggregates[AggregateId(graph_[aggregate].tag)]; }
@@ -52,6 +56,7 @@ class SearchPlanner {
   PairProgram plan_pairs(const std::vector<int>& of, std::span<const Ref> terms, std::vector<Ref>& args);
   PairProgram plan_aggregates(const Group& group, std::vector<Ref>& args);
   decltype(Search::kernel) choose_kernel(std::span<const Group> groups, std::vector<Ref>& args);
+  void find_who_must_search(std::span<const Ref> roots, std::span<const std::span<Group>> searches);
   Ref plan_search(std::span<const Group> groups, std::unordered_map<Ref, Ref>& results);
 
   const Ir& ir_;

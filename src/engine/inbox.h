@@ -17,6 +17,10 @@ class Inbox {
   /// Answers `Service::hear`. `found` is working memory.
   void hear(EventId event, const Tile& tile, std::span<double* const> results, std::vector<Tree::Found>& found) const;
 
+  bool is_silent(EventId event) const {
+    return channels_[event.number()].direct.empty() && channels_[event.number()].broadcasts.empty();
+  }
+
  private:
   /// Messages of one event to the same hearers.
   struct Broadcast {

@@ -8,6 +8,10 @@ namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
+void hear_nothing(std::span<double* const> results, std::size_t count) {
+  for (std::size_t part = 0; part < results.size(); ++part) fill_chunks(results[part], count, part == 1 ? nobody : 0);
+}
+
 }  // namespace
 
 Interpreter::Interpreter(const Plan& plan, Simd simd)
@@ -55,14 +59,9 @@ void Interpreter::fetch(FetchId id, Operand handles, double* out, std::size_t co
   // A newborn perceives nothing, so it can read only nobody.
   const Buffer<double>* const column =
       sources_->perception != nullptr ? &sources_->perception->published[plan_.fetches[id]] : nullptr;
-  const double* const values = column != nullptr ? column->data() : nullptr;
-  const auto end = static_cast<double>(column != nullptr ? column->size() : 0);
-  for (std::size_t row = 0; row < count; ++row) {
-    const double handle = handles[row];
-    out[row] = handle >= 0 && handle < end ? values[static_cast<std::uint32_t>(handle)]
-               : handle == 0               ? 0
-                                           : not_a_number;
-  }
+  const bool any = column != nullptr && column->size() > 0;
+  const double of_nobody = 0;
+  kernels_.pick_rows(any ? std::span(column->data(), column->size()) : std::span(&of_nobody, 1), handles, count, out);
 }
 
 void Interpreter::find_free_points(Args args, Columns results, std::size_t count) {
@@ -130,8 +129,8 @@ void Interpreter::search_for_pairs(const Search& search, Args args, Columns resu
   }
 }
 
-void Interpreter::serve(std::uint64_t tag, Args args, Columns results, std::size_t count) {
-  const auto [service, subject] = ServiceCall::from(tag);
+void Interpreter::serve(const Program::Call& call, Args args, Columns results, std::size_t count) {
+  const auto [service, subject] = ServiceCall::from(call.tag);
   const Perception* const perception = sources_->perception;
   const auto first_handle = [&] { return perception->handle_of(tile_.species, tile_.first); };
   double* const out = results[0];
@@ -146,10 +145,9 @@ void Interpreter::serve(std::uint64_t tag, Args args, Columns results, std::size
     case Service::fetch:
       return fetch(FetchId(subject), args[0], out, count);
     case Service::lookup:
-      for (std::size_t row = 0; row < count; ++row)
-        out[row] = std::isnan(args[0][row]) ? not_a_number : perception->directory.find(args[0][row]).number();
-      return;
+      return perception->directory.find_all(args[0], count, out);
     case Service::hear:
+      if (sources_->inbox->is_silent(EventId(subject))) return hear_nothing(results.first(call.results_read), count);
       return sources_->inbox->hear(EventId(subject), tile_, results, nearest_senders_);
     case Service::claim: {
       const Claim* const claims = &(*sources_->claims)[first_handle()];

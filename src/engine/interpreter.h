@@ -46,7 +46,7 @@ class alignas(64) Interpreter final : public Services {
   using Args = std::span<const Operand>;
   using Columns = std::span<double* const>;
 
-  void serve(std::uint64_t tag, Args args, Columns results, std::size_t count) override;
+  void serve(const Program::Call& call, Args args, Columns results, std::size_t count) override;
   void search_for_pairs(const Search& search, Args args, Columns results, std::size_t count);
   void fetch(FetchId id, Operand handles, double* out, std::size_t count) const;
   void find_free_points(Args args, Columns results, std::size_t count);

@@ -185,6 +185,10 @@ Handle Directory::find(double id) const {
   return Handle(entries_[bucket].handle);
 }
 
+void Directory::find_all(Operand ids, std::size_t count, double* handles) const {
+  for (std::size_t row = 0; row < count; ++row) handles[row] = std::isnan(ids[row]) ? ids[row] : find(ids[row]).number();
+}
+
 Perception::Perception(const Plan& plan)
     : first_handle(plan.species.size() + 1, no_handle + 1),
       published(plan.published.size()),

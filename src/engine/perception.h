@@ -25,6 +25,8 @@ class Directory {
   void add(double id, Handle handle);
   /// `no_handle` for an agent that is not there.
   Handle find(double id) const;
+  /// The same for a column, in which a NaN stays one.
+  void find_all(Operand ids, std::size_t count, double* handles) const;
 
  private:
   struct Entry {

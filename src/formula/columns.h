@@ -11,10 +11,20 @@ namespace covey::detail {
 /// The most agents that sense, decide and move together, so that what they compute stays in the first-level cache.
 inline constexpr std::size_t tile_size = 256;
 
+/// Writes `count` values, rounded up to a `chunk`.
+inline void fill_chunks(double* to, std::size_t count, double value) {
+  for (const double* const end = to + count; to < end; to += chunk) {
+#pragma GCC unroll 16
+    for (std::size_t at = 0; at < chunk; ++at) to[at] = value;
+  }
+}
+
 /// Writes exactly `count` values.
 inline void copy_out(Operand values, std::size_t count, double* to) {
   if (values.is_uniform()) {
-    std::fill_n(to, count, values[0]);
+    const std::size_t whole = count / chunk * chunk;
+    fill_chunks(to, whole, values[0]);
+    std::fill(to + whole, to + count, values[0]);
   } else {
     std::copy_n(values.data, count, to);
   }

@@ -118,6 +118,27 @@ void transcendental(const Instruction& instruction, const Operand* registers, st
     store(transcendental_of<What>(load(a.from(at)), load(b.from(at))), out + at);
 }
 
+/// Looks up the small whole powers of one base, as in the chance `1 - (1 - p) ** count(contacts)`.
+void powers(const Instruction& instruction, const Operand* registers, std::size_t count, std::uint64_t seed) {
+  const Operand base = registers[instruction.args[0]];
+  if (!base.is_uniform() || count < 4 * chunk) return transcendental<Op::power>(instruction, registers, count, seed);
+  std::array<double, 8> small;
+  for (std::size_t at = 0; at < small.size(); at += width)
+    store(power(all(base[0]), hn::Iota(doubles, static_cast<double>(at))), &small[at]);
+  const Operand exponents = registers[instruction.args[1]];
+  double* const out = registers[instruction.out].data;
+  for (std::size_t at = 0; at < count; at += width) {
+    const V exponent = load(exponents.from(at));
+    V found = all(0);
+    Mask known = hn::FirstN(doubles, 0);
+    COVEY_EACH(whole, small.size()) {
+      found = hn::IfThenElse(exponent == all(whole), all(small[whole]), found);
+      known = hn::Or(known, exponent == all(whole));
+    }
+    store(hn::AllTrue(doubles, known) ? found : power(all(base[0]), exponent), out + at);
+  }
+}
+
 /// In one loop, each vector's chain of operations would be too long for the processor to overlap with the next one's.
 template <Op What>
 void trigonometric(const Instruction& instruction, const Operand* registers, std::size_t count,
@@ -194,22 +215,43 @@ std::size_t first_outside(Operand values, std::size_t count, double low, double 
 }
 
 std::size_t rows_where(Operand mask, bool holds, std::size_t count, std::uint32_t* rows) {
-  const hn::Rebind<std::int32_t, decltype(doubles)> integers;
   const V wanted = all(holds ? 1 : 0);
-  auto* const first = reinterpret_cast<std::int32_t*>(rows);
-  std::int32_t* next = first;
-  auto row = hn::Zero(integers);
+  std::uint32_t* next = rows;
   const double* data = mask.data;
-  for (std::size_t at = 0; at < count; at += chunk, data += mask.step) {
-    HWY_UNROLL(4)
-    for (std::size_t lane = 0; lane < chunk; lane += width, row += hn::Set(integers, width)) {
-      const unsigned bits = bits_of(load(data + lane) == wanted);
-      hn::StoreU(row + hn::LoadU(integers, true_lanes[bits].data()), integers, next);
-      next += std::popcount(bits);
+  for (std::size_t first = 0; first < count; first += 64) {
+    const std::size_t length = std::min<std::size_t>(64, count - first);
+    std::uint64_t bits = 0;
+    for (std::size_t at = 0; at < length; at += chunk, data += mask.step) {
+      std::uint64_t of_chunk = 0;
+      COVEY_EACH(part, chunk / width) of_chunk |= bits_of(load(data + part * width) == wanted) << part * width;
+      bits |= of_chunk << at;
     }
+    bits &= ~std::uint64_t{0} >> (64 - length);
+    // Eight at a time, wanted or not, as a branch for each would be mispredicted.
+    std::uint32_t* const end = next + std::popcount(bits);
+    for (; next < end; next += 8) {
+      COVEY_EACH(index, 8) {
+        next[index] = static_cast<std::uint32_t>(first + std::countr_zero(bits));
+        bits &= bits - 1;
+      }
+    }
+    next = end;
   }
-  while (next != first && static_cast<std::size_t>(next[-1]) >= count) --next;
-  return next - first;
+  return next - rows;
+}
+
+void pick_rows(std::span<const double> column, Operand rows, std::size_t count, double* out) {
+  const hn::Rebind<std::int32_t, decltype(doubles)> integers;
+  const V end = all(static_cast<double>(column.size()));
+  for (std::size_t at = 0; at < count; at += width) {
+    const V row = load(rows.from(at));
+    const Mask inside = hn::And(row >= all(0), row < end);
+    std::array<std::int32_t, width> numbers;
+    hn::StoreU(hn::DemoteTo(integers, hn::IfThenElseZero(inside, row)), integers, numbers.data());
+    std::array<std::size_t, width> indexes;
+    COVEY_EACH(lane, width) indexes[lane] = static_cast<std::uint32_t>(numbers[lane]);
+    store(hn::Or(pick(column.data(), indexes), hn::VecFromMask(doubles, hn::Not(inside))), out + at);
+  }
 }
 
 template <Op What>
@@ -217,7 +259,7 @@ constexpr Kernel kernel_of() {
   constexpr Operation::Kernel kernel = operation(What).kernel;
   if constexpr (kernel == Operation::Kernel::lanes) return over_lanes<apply<What>>;
   if constexpr (kernel == Operation::Kernel::trigonometric) return trigonometric<What>;
-  if constexpr (kernel == Operation::Kernel::transcendental) return transcendental<What>;
+  if constexpr (kernel == Operation::Kernel::transcendental) return What == Op::power ? powers : transcendental<What>;
   if constexpr (kernel == Operation::Kernel::modulo) return modulo;
   if constexpr (kernel == Operation::Kernel::draw) return draws;
   return nullptr;
@@ -225,7 +267,7 @@ constexpr Kernel kernel_of() {
 
 template <std::size_t... Single, std::size_t... Fused>
 constexpr Kernels table(std::index_sequence<Single...> /*operations*/, std::index_sequence<Fused...> /*fusions*/) {
-  return {{kernel_of<operations[Single].op>()...}, {over_lanes<apply_fused<Fused>>...}, first_outside, rows_where};
+  return {{kernel_of<operations[Single].op>()...}, {over_lanes<apply_fused<Fused>>...}, first_outside, rows_where, pick_rows};
 }
 
 const Kernels& kernels() {

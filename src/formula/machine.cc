@@ -25,6 +25,10 @@ Machine::Machine(const Program& program, std::size_t capacity, Simd simd, std::u
     next += room(kind);
   }
   for (const auto& [to, value] : program.constants) std::fill_n(registers_[to].data, chunk, value);
+  for (const Program::Call& call : program.calls) {
+    args_.resize(std::max(args_.size(), call.args.size()));
+    results_.resize(std::max(results_.size(), call.results.size()));
+  }
 }
 
 void Machine::read_globals(std::span<const double> globals) {
@@ -32,7 +36,7 @@ void Machine::read_globals(std::span<const double> globals) {
   bool changed = first;
   for (const auto& [to, slot] : program_.globals) {
     if (std::bit_cast<std::uint64_t>(registers_[to][0]) == std::bit_cast<std::uint64_t>(globals[slot])) continue;
-    std::fill_n(registers_[to].data, chunk, globals[slot]);
+    fill_chunks(registers_[to].data, chunk, globals[slot]);
     changed_at_[to] = readings_;
     changed = true;
   }
@@ -43,7 +47,7 @@ void Machine::read_globals(std::span<const double> globals) {
     changed_at_[instruction.out] = readings_;
     kernels_.run(instruction, registers_.data(), 1, seed_);
     double* const out = registers_[instruction.out].data;
-    std::fill_n(out + 1, chunk - 1, out[0]);
+    fill_chunks(out, chunk, out[0]);
   }
 }
 
@@ -101,18 +105,17 @@ void Machine::move_rows(const Instruction& instruction) {
   } else if (instruction.op == Op::gather) {
     gather(from.data, rows, count, to);
     // Left as it was, the rest of the last vectors could hold numbers that are slow to compute with.
-    std::fill_n(to + count, chunk, to[0]);
+    fill_chunks(to + count, chunk, to[0]);
   } else {
+#pragma GCC unroll 4
     for (std::size_t row = 0; row < count; ++row) to[rows[row]] = from.data[row];
   }
 }
 
 void Machine::serve(const Program::Call& call, std::size_t count, Services& services) {
-  args_.clear();
-  results_.clear();
-  for (const auto arg : call.args) args_.push_back(registers_[arg]);
-  for (const auto result : call.results) results_.push_back(registers_[result].data);
-  services.serve(call.tag, args_, results_, count);
+  for (std::size_t index = 0; index < call.args.size(); ++index) args_[index] = registers_[call.args[index]];
+  for (std::size_t index = 0; index < call.results.size(); ++index) results_[index] = registers_[call.results[index]].data;
+  services.serve(call, {args_.data(), call.args.size()}, {results_.data(), call.results.size()}, count);
 }
 
 }  // namespace covey::detail

@@ -10,7 +10,7 @@ namespace covey::detail {
 /// Answers a program's calls.
 class Services {
  public:
-  virtual void serve(std::uint64_t tag, std::span<const Operand> args, std::span<double* const> results,
+  virtual void serve(const Program::Call& call, std::span<const Operand> args, std::span<double* const> results,
                      std::size_t count) = 0;
 
  protected:
@@ -49,7 +49,9 @@ class Machine {
   std::uint64_t readings_ = 0;
   std::vector<std::uint64_t> changed_at_;
   Buffer<double> memory_;
-  std::vector<Operand> registers_, args_;
+  std::vector<Operand> registers_;
+  /// Room for those of any call.
+  std::vector<Operand> args_;
   std::vector<double*> results_;
 };
 

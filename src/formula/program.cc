@@ -90,6 +90,7 @@ class ProgramWriter {
       const std::uint64_t number = graph_[nodes_.all[result].item->ref].tag;
       entries_[result].held_in = call.results[number];
       wanted[number] = true;
+      call.results_read = std::max<std::size_t>(call.results_read, number + 1);
     }
     for (std::size_t index = 0; index < wanted.size(); ++index) {
       if (!wanted[index]) spare_.push_back(call.results[index]);

@@ -24,6 +24,8 @@ struct Program {
     /// The term's, which says what is asked.
     std::uint64_t tag = 0;
     std::vector<std::uint32_t> args, results;
+    /// No later result is read.
+    std::size_t results_read = 0;
   };
   /// Instructions of `body` that work lane by lane on the rows of one region. None overwrites a register that the block
   /// was given, so the block can be fused into one loop, and can be run twice.
