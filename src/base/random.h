@@ -9,26 +9,18 @@
 // Released scenarios depend on every bit of these functions.
 namespace covey::detail {
 
-using Counter = std::array<std::uint64_t, 2>;
+inline constexpr std::uint64_t philox_multiplier = 0xD2B74407B1CE6E93U, philox_key_step = 0x9E3779B97F4A7C15U;
 
 /// Philox2x64-10, of Salmon, Moraes, Dror and Shaw (2011). Their Random123 library is not on conda-forge.
-template <std::size_t Count>
-constexpr std::array<Counter, Count> philox(std::array<Counter, Count> counters, std::uint64_t key) {
+constexpr std::array<std::uint64_t, 2> philox(std::uint64_t first, std::uint64_t second, std::uint64_t key) {
 #pragma GCC unroll 10
   for (int round = 0; round < 10; ++round) {
-#pragma GCC unroll 4
-    for (auto& [first, second] : counters) {
-      const __uint128_t product = __uint128_t{0xD2B74407B1CE6E93U} * first;
-      first = static_cast<std::uint64_t>(product >> 64U) ^ key ^ second;
-      second = static_cast<std::uint64_t>(product);
-    }
-    key += 0x9E3779B97F4A7C15U;
+    const __uint128_t product = __uint128_t{philox_multiplier} * first;
+    first = static_cast<std::uint64_t>(product >> 64U) ^ key ^ second;
+    second = static_cast<std::uint64_t>(product);
+    key += philox_key_step;
   }
-  return counters;
-}
-
-constexpr Counter philox(std::uint64_t first, std::uint64_t second, std::uint64_t key) {
-  return philox<1>({{{first, second}}}, key)[0];
+  return {first, second};
 }
 
 /// Where a draw is made: a hash of the key path and of the calls that lead to it.
@@ -41,22 +33,12 @@ inline Site site_within(Site outer, std::string_view name, std::uint64_t ordinal
 /// The generator's key for one site in one run.
 inline std::uint64_t draw_key(std::uint64_t seed, Site site) { return philox(seed, site, 0)[0]; }
 
-/// Each id (-1 for nobody) has 44 bits of the counter, and the step has 40.
-constexpr Counter counter_of(std::int64_t id, std::int64_t other, std::int64_t step) {
-  const auto steps = static_cast<std::uint64_t>(step);
-  return {static_cast<std::uint64_t>(id) << 20U | (steps & 0xFFFFFU),
-          static_cast<std::uint64_t>(other) << 20U | (steps >> 20U & 0xFFFFFU)};
-}
-
-/// The generator's output as a number in [0, 1).
-constexpr double share_from(const Counter& bits) {
-  return static_cast<double>(static_cast<std::int64_t>(bits[0] >> 11U)) * 0x1p-53;
-}
-
-/// Uniform in [0, 1).
+/// Uniform in [0, 1). Each id (-1 for nobody) has 44 bits of the counter, and the step has 40.
 inline double draw(std::uint64_t key, std::int64_t id, std::int64_t other, std::int64_t step) {
-  const auto [first, second] = counter_of(id, other, step);
-  return share_from(philox(first, second, key));
+  const auto steps = static_cast<std::uint64_t>(step);
+  const std::uint64_t first = static_cast<std::uint64_t>(id) << 20U | (steps & 0xFFFFFU);
+  const std::uint64_t second = static_cast<std::uint64_t>(other) << 20U | (steps >> 20U & 0xFFFFFU);
+  return static_cast<double>(static_cast<std::int64_t>(philox(first, second, key)[0] >> 11U)) * 0x1p-53;
 }
 
 }  // namespace covey::detail

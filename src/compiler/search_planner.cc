@@ -65,7 +65,8 @@ bool SearchPlanner::is_of_living(JobId job) const {
   const Domain domain = ir_.jobs[job].domain;
   if (domain.is_world()) return false;
   const SpeciesModel& species = plan_.species[domain.species];
-  return job == species.act.job || (species.eating && job == species.eating->prey_job);
+  const auto is_its_argument = [&](const GlobalReduction& each) { return each.argument && each.argument->job == job; };
+  return job == species.act.job || std::ranges::any_of(plan_.reductions, is_its_argument) || (species.eating && job == species.eating->prey_job);
 }
 
 ProgramOptions SearchPlanner::options_for(JobId job) {

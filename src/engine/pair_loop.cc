@@ -127,7 +127,7 @@ class PairLoopWriter {
     for (const Instruction& instruction : program_.body) translator.translate(instruction, section);
     std::vector<Part> parts;
     for (std::size_t index = 0; index < records_.size(); ++index)
-      parts.push_back(part_of(index, translator.get(program_.outputs[index], program_.gives_number[index])));
+      parts.push_back(part_of(index, translator.get(program_.outputs[index], program_.gives_number[index]), offset));
     write_parts(section, parts, 0, {in_range, write_.never()});
     if (may_be_own || reads_handle())
       section.push_back({Kind::set, apply(Lane::add, get(handle_), write_.constant(1)), handle_});
@@ -140,15 +140,20 @@ class PairLoopWriter {
            });
   }
 
-  Part part_of(std::size_t aggregate, Value term) {
+  Part part_of(std::size_t aggregate, Value term, const std::array<Id, 3>& offset) {
     Part part{aggregate};
     const Id neutral = write_.constant(start_of(pairs_.aggregates[aggregate].how));
-    while (term.choice && (*term.choice)[2].number == neutral) {
+    const auto is_neutral = [&](Id value) {
+      // `0 * offset` is how a formula says "no vector" in two dimensions and in three.
+      const auto is_zero_times = [&](Id part) { return value == apply(Lane::multiply, part, write_.constant(0)); };
+      return value == neutral || (neutral == write_.constant(0) && std::any_of(offset.begin(), offset.begin() + dimensions_, is_zero_times));
+    };
+    while (term.choice && is_neutral((*term.choice)[2].number)) {
       part.conditions.push_back((*term.choice)[0]);
       term = Value((*term.choice)[1]);
     }
     part.term = term.number;
-    if (term.is_truth && neutral == write_.never()) {
+    if (term.is_truth && neutral == write_.constant(0)) {
       part.conditions.push_back(term);
       part.term = write_.constant(1);
     }
@@ -175,10 +180,20 @@ class PairLoopWriter {
     return cost;
   }
 
+  /// A mask that holds wherever this one does, and that compares squares where this one waits for a root.
+  Id at_least(Id mask, int levels = 6) {
+    const LaneCode::Value test = code_.values[mask];
+    if (levels > 0 && (test.op == Lane::bit_and || test.op == Lane::bit_or)) return apply(test.op, at_least(test.args[0], levels - 1), at_least(test.args[1], levels - 1));
+    const LaneCode::Value root = code_.values[test.args[0]];
+    if ((test.op != Lane::less && test.op != Lane::less_equal) || root.op != Lane::sqrt) return mask;
+    // The margin covers the rounding of the root and of the square.
+    const Id bound = apply(Lane::maximum, test.args[1], write_.constant(1e-150));
+    return apply(Lane::less_equal, apply(Lane::multiply, root.args[0], write_.constant(1 - 0x1p-48)), apply(Lane::multiply, bound, bound));
+  }
+
   /// The parts have their first `depth` conditions in common.
   void write_parts(LaneCode::Section& section, std::span<Part> parts, std::size_t depth, Takers takers) {
-    static const std::size_t worth_a_test = getenv("T1") ? atoi(getenv("T1")) : 6;
-    static const std::size_t worth_a_wrong_guess = getenv("T2") ? atoi(getenv("T2")) : 60;
+    constexpr std::size_t worth_a_test = 6;
     while (!parts.empty()) {
       if (parts[0].conditions.size() == depth) {
         reduce(section, parts[0], takers);
@@ -194,11 +209,11 @@ class PairLoopWriter {
       Takers inner;
       inner.spoiled = apply(Lane::bit_or, takers.spoiled, apply(Lane::bit_and, takers.present, condition.is_nan));
       inner.present = apply(Lane::bit_or, inner.spoiled, apply(Lane::bit_and, takers.present, condition.holds));
-      // A condition alone, such as one on the other's species, is often the same for many candidates in a row. The
-      // processor then guesses it, which it cannot do for a test of distance.
+      // The test leaves out who is in range. A condition alone is often the same for many candidates in a row, so the
+      // processor guesses it.
       const std::size_t cost = cost_of(under);
       const Id may_hold = apply(Lane::bit_or, apply(Lane::bit_or, condition.holds, condition.is_nan), takers.spoiled);
-      if (cost >= worth_a_test) section.push_back({Kind::if_any, cost >= worth_a_wrong_guess ? inner.present : may_hold});
+      if (cost >= worth_a_test) section.push_back({Kind::if_any, at_least(may_hold)});
       write_parts(section, under, depth + 1, inner);
       if (cost >= worth_a_test) section.push_back({Kind::end});
     }

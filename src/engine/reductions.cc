@@ -1,5 +1,7 @@
 #include "engine/reductions.h"
 
+#include <atomic>
+
 #include "base/sum.h"
 #include "covey/measure.h"
 
@@ -28,6 +30,17 @@ double combined(ReductionKind kind, std::span<const double> values) {
   return sign * least + 0.0;
 }
 
+/// The agents for which a job's output, a mask, holds.
+double count_where(const Job& job, OutputId mask, const Sources& sources, const Population& population,
+                   Executor& executor) {
+  std::atomic<std::size_t> count = 0;
+  executor.run(job, sources, population, [&](const Results& results) {
+    count += executor.kernels().count_true(results[mask], results.tile.count);
+  });
+  executor.raise_fault();
+  return static_cast<double>(count);
+}
+
 Vec over_members(const Plan& plan, const GlobalReduction& reduction, World& world, Perception& perception,
                  Executor& executor) {
   const Output value = reduction.argument->value;
@@ -35,6 +48,10 @@ Vec over_members(const Plan& plan, const GlobalReduction& reduction, World& worl
   const Population& population = world.species[reduction.species];
   const std::size_t count = population.count();
   const int width = plan.schema.width(value.type);
+  const Program& program = job.routine.program;
+  if (reduction.kind == ReductionKind::sum && width == 1 && program.gives_mask[value.first.number()] &&
+      program.gives_number[value.first.number()])
+    return {count_where(job, value.first, {world, &perception}, population, executor)};
   std::vector<double> values(count * width);
   executor.run(job, {world, &perception}, population, [&](const Results& results) {
     for (int axis = 0; axis < width; ++axis)

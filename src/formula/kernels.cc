@@ -12,6 +12,7 @@
 #define HWY_TARGET_INCLUDE "formula/kernels.cc"
 #include <hwy/foreach_target.h>
 #include "base/exponential-inl.h"
+#include "base/random-inl.h"
 #include "base/trigonometry-inl.h"
 // clang-format on
 
@@ -174,26 +175,15 @@ void modulo(const Instruction& instruction, const Operand* registers, std::size_
   }
 }
 
-/// One draw is a chain of ten multiplications, each waiting for the last, so several go side by side.
 void draws(const Instruction& instruction, const Operand* registers, std::size_t count, std::uint64_t seed) {
-  constexpr std::size_t together = 4;
   const std::uint64_t key = draw_key(seed, instruction.tag);
   const Operand id = registers[instruction.args[0]];
   const Operand other = registers[instruction.args[1]];
   const auto step = static_cast<std::int64_t>(registers[instruction.args[2]][0]);
   double* const out = registers[instruction.out].data;
   std::size_t at = 0;
-  for (; at + together <= count; at += together) {
-    const double* const ids = id.from(at);
-    const double* const others = other.from(at);
-    std::array<Counter, together> counters;
-    COVEY_EACH(index, together) {
-      counters[index] = counter_of(static_cast<std::int64_t>(ids[index]),
-                                   static_cast<std::int64_t>(others[index]), step);
-    }
-    counters = philox(counters, key);
-    COVEY_EACH(index, together) out[at + index] = share_from(counters[index]);
-  }
+  // Narrower vectors are slower than one wide multiplication for each draw.
+  for (; width >= 4 && at + chunk / 2 < count; at += chunk) draw_chunk(key, id.from(at), other.from(at), step, out + at);
   for (; at < count; ++at)
     out[at] = draw(key, static_cast<std::int64_t>(id[at]), static_cast<std::int64_t>(other[at]), step);
 }
@@ -240,6 +230,14 @@ std::size_t rows_where(Operand mask, bool holds, std::size_t count, std::uint32_
   return next - rows;
 }
 
+std::size_t count_true(Operand mask, std::size_t count) {
+  std::size_t found = 0;
+  std::size_t at = 0;
+  for (; at + width <= count; at += width) found += hn::CountTrue(doubles, load(mask.from(at)) == all(1));
+  for (; at < count; ++at) found += mask[at] == 1 ? 1 : 0;
+  return found;
+}
+
 void pick_rows(std::span<const double> column, Operand rows, std::size_t count, double* out) {
   const hn::Rebind<std::int32_t, decltype(doubles)> integers;
   const V end = all(static_cast<double>(column.size()));
@@ -267,7 +265,7 @@ constexpr Kernel kernel_of() {
 
 template <std::size_t... Single, std::size_t... Fused>
 constexpr Kernels table(std::index_sequence<Single...> /*operations*/, std::index_sequence<Fused...> /*fusions*/) {
-  return {{kernel_of<operations[Single].op>()...}, {over_lanes<apply_fused<Fused>>...}, first_outside, rows_where, pick_rows};
+  return {{kernel_of<operations[Single].op>()...}, {over_lanes<apply_fused<Fused>>...}, first_outside, rows_where, count_true, pick_rows};
 }
 
 const Kernels& kernels() {

@@ -33,6 +33,7 @@ class ProgramWriter {
       }
       program_.outputs.push_back(from);
       program_.gives_number.push_back(nodes_.all[output].item->is_number);
+      program_.gives_mask.push_back(graph_[nodes_.all[output].item->ref].kind == ValueKind::mask);
     }
     return std::move(program_);
   }

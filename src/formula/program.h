@@ -46,8 +46,8 @@ struct Program {
   /// For each region, the one around it. See formula/regions.h.
   std::vector<std::uint32_t> region_parents;
   std::vector<std::uint32_t> outputs;
-  /// For each output, whether it is known never to be NaN.
-  std::vector<bool> gives_number;
+  /// For each output, whether it is known never to be NaN, and whether it is a mask.
+  std::vector<bool> gives_number, gives_mask;
   /// The machine code of `blocks`.
   GeneratedOnce generated;
 

@@ -16,7 +16,7 @@ class FunctionWriter {
  public:
   FunctionWriter(Xbyak::CodeGenerator& out, const LaneCode& code) : out_(out), frame_{out, code} {
     // The rest are for what each candidate needs.
-    constexpr std::size_t most_variables_in_registers = 9;
+    constexpr std::size_t most_variables_in_registers = 8;
     frame_.variables_in_registers = std::min(code.variables, most_variables_in_registers);
   }
 
