@@ -29,9 +29,9 @@ struct LaneCode {
     // These read what `index` names.
     constant,  // whose bits are the index
     variable,
-    column,   // the present rows of an operand that is a column
-    single,   // an operand that is one value for all rows
-    operand,  // the present rows of an operand that may be either
+    column,   // the present rows of a column that starts at this index of `memory`
+    single,   // one value for all rows, which fills a vector at this index of `memory`
+    operand,  // the present rows of an operand
     other,    // an operand's value at the present candidate, in every lane
     // These read where the loop is.
     row,          // each lane's number among the rows
@@ -74,7 +74,8 @@ struct LaneCode {
   /// A value is computed when a statement first needs it.
   struct Statement {
     enum class Kind : std::uint8_t {
-      store,       // to the present rows of the operand `index`
+      store,       // to the present rows of the column at `index` in `memory`
+      hand_over,   // to the present rows of the operand `index`
       set,         // the variable `index`, which the rest of the section must not read
       give_up_if,  // any lane is true: the function returns false
       if_any,      // up to the matching `end`, statements are skipped unless some lane is true
@@ -91,6 +92,7 @@ struct LaneCode {
   struct Candidates {
     Section each_range;
     /// For each candidate of a range that is neither `own` nor `across`, of one that is `own` alone, and of the rest.
+    /// Where `own` is empty, `plain` stands in for it.
     Section plain, own, across;
     Section last;
   };
@@ -108,6 +110,7 @@ struct LaneCode {
 /// What the machine code of a `LaneCode` is called with.
 struct LaneArguments {
   const Operand* operands = nullptr;
+  double* memory = nullptr;
   /// At least 1. The loop may go on to the end of the last `chunk`.
   std::size_t count = 0;
   const CandidateRange* ranges = nullptr;

@@ -21,15 +21,15 @@ Interpreter::Interpreter(const Plan& plan, Simd simd)
       machines_(plan.routine_count),
       search_(plan, simd, *this) {}
 
-Machine& Interpreter::machine_of(const Routine& routine, std::size_t capacity, const World& world) {
+Machine& Interpreter::machine_of(const Routine& routine, const World& world) {
   std::unique_ptr<Machine>& machine = machines_[routine.id];
-  if (!machine) machine = std::make_unique<Machine>(routine.program, capacity, simd_, world.seed);
+  if (!machine) machine = std::make_unique<Machine>(routine.program, simd_, world.seed);
   machine->read_globals(world.globals.all());
   return *machine;
 }
 
 const Machine& Interpreter::run(const Routine& routine, const Sources& sources, const Tile& tile) {
-  Machine& machine = machine_of(routine, tile_size, sources.world);
+  Machine& machine = machine_of(routine, sources.world);
   for (const Program::Input& input : routine.program.inputs)
     machine.bind(input, tile.population->read(ColumnId(input.tag)).rest(tile.first.number()));
   sources_ = &sources;

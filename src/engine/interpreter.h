@@ -38,7 +38,7 @@ class alignas(64) Interpreter final : public Services {
   /// What a `Combine::list` aggregate found in the last tile.
   std::span<const Pair> list(ListId id) const { return search_.list(id); }
   /// A program's registers, with the present globals in them.
-  Machine& machine_of(const Routine& routine, std::size_t capacity, const World& world);
+  Machine& machine_of(const Routine& routine, const World& world);
   /// Lets go of a program's registers.
   void forget(const Routine& routine) { machines_[routine.id].reset(); }
 

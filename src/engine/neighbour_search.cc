@@ -60,7 +60,7 @@ void NeighbourSearch::choose_targets(const Query& query) {
 Machine& NeighbourSearch::bind_pairs(const Query& query, const PairProgram& program) {
   const Searchers& searchers = query.searchers;
   const auto& published = query.perception.published;
-  Machine& machine = interpreter_.machine_of(program.routine, pair_block, query.world);
+  Machine& machine = interpreter_.machine_of(program.routine, query.world);
   PairInputs& inputs = inputs_;
   inputs.room.resize(PairInputs::column_of_other(program.inputs.size() + 2) * PairInputs::stride);
   inputs.of_others.clear();
@@ -171,28 +171,26 @@ void NeighbourSearch::run_kernel(const Query& query, const kernel::FusedSums& ke
 bool NeighbourSearch::run_generated(const Query& query, const PairProgram& program) {
   const Searchers& searchers = query.searchers;
   const bool self = query.search.self;
-  const auto& loops =
-      program.generated.get([&] { return loop_over_pairs(program, searchers.dimensions, self); }).functions;
+  const auto describe = [&] {
+    return loop_over_pairs(program, searchers.dimensions, !self && std::ranges::binary_search(query.search.of, query.tile.species));
+  };
+  const auto& loops = program.generated.get(describe).functions;
   if (loops.empty()) return false;
 
   // The loop only reads these.
   const auto column = [](const double* values) { return Operand{const_cast<double*>(values), chunk}; };  // NOLINT
   const auto published = [&](PublishedId id) { return column(query.perception.published[id].data()); };
-  std::array<std::array<double, LaneCode::width>, 4> singles;
-  const auto single = [&](std::size_t index, double value) {
-    singles[index].fill(value);
-    return Operand{singles[index].data(), 0};
-  };
+  std::array<double, pair_memory::size> memory;
+  std::fill_n(&memory[pair_memory::first_handle], LaneCode::width, searchers.first_handle);
   const Program& terms = program.routine.program;
   const std::size_t first_result = pair_operand::first_register + terms.registers.size();
   operands_.resize(std::max(operands_.size(), first_result + query.results.size()));
   for (int axis = 0; axis < searchers.dimensions; ++axis) {
     operands_[pair_operand::position + axis] = column(searchers.position[axis]);
     operands_[pair_operand::candidate_position + axis] = column(searchers.candidates[axis]);
-    operands_[pair_operand::period + axis] = single(axis, searchers.period[axis]);
+    std::fill_n(&memory[pair_memory::period + axis * LaneCode::width], LaneCode::width, searchers.period[axis]);
   }
   operands_[pair_operand::radius] = searchers.radius;
-  operands_[pair_operand::first_handle] = single(3, searchers.first_handle);
   operands_[pair_operand::candidate_id] = published(published::id);
   for (std::size_t index = 0; index < program.inputs.size(); ++index) {
     Operand& input = operands_[pair_operand::first_register + terms.inputs[index].to];
@@ -204,7 +202,7 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
 
   const bool shared = find_shared_candidates(searchers, targets_, self, candidates_);
   if (!shared) traversal_for(Simd::avx2).find_candidates(searchers, targets_, self, candidates_);
-  const LaneArguments arguments{operands_.data(), searchers.count, candidates_.ranges.data(), candidates_.starts.data(),
+  const LaneArguments arguments{operands_.data(), memory.data(), searchers.count, candidates_.ranges.data(), candidates_.starts.data(),
                                 shared ? 0U : 1U};
   return loops[0](&arguments);
 }

@@ -11,18 +11,18 @@ namespace {
 
 class PairLoopWriter {
  public:
-  PairLoopWriter(const PairProgram& pairs, int dimensions, bool self)
-      : pairs_(pairs), program_(pairs.routine.program), dimensions_(dimensions), self_(self) {}
+  PairLoopWriter(const PairProgram& pairs, int dimensions, bool may_meet_itself)
+      : pairs_(pairs), program_(pairs.routine.program), dimensions_(dimensions), may_meet_itself_(may_meet_itself) {}
 
   LaneCode write() {
     code_.has_candidates = true;
     begin_rows();
     LaneCode::Candidates& sections = code_.candidates;
-    sections.each_range = {{Kind::set, apply(Lane::bit_or, get(limit_), write_.read(Lane::range_gaps)), range_limit_},
-                           {Kind::set, write_.read(Lane::range_begin), handle_}};
+    sections.each_range = {{Kind::set, apply(Lane::bit_or, get(limit_), write_.read(Lane::range_gaps)), range_limit_}};
+    if (may_meet_itself_ || reads_handle()) sections.each_range.push_back({Kind::set, write_.read(Lane::range_begin), handle_});
     write_candidate(sections.plain, false, false);
-    write_candidate(sections.own, true, false);
-    write_candidate(sections.across, true, true);
+    if (may_meet_itself_) write_candidate(sections.own, true, false);
+    write_candidate(sections.across, may_meet_itself_, true);
     end_rows();
     return std::move(code_);
   }
@@ -68,13 +68,14 @@ class PairLoopWriter {
       variable(section, write_.constant(0));
     }
     for (int axis = 0; axis < dimensions_; ++axis)
-      position_[axis] = variable(section, write_.read(Lane::column, pair_operand::position + axis));
+      position_[axis] = variable(section, write_.read(Lane::operand, pair_operand::position + axis));
     range_limit_ = code_.variables++;
     // An agent with a negative radius does not search.
     const Id radius = write_.read(Lane::operand, pair_operand::radius);
     limit_ = variable(section, apply(Lane::blend, apply(Lane::less_equal, write_.constant(0), radius),
                                      apply(Lane::multiply, radius, radius), write_.constant(-1)));
-    own_ = variable(section, apply(Lane::add, write_.read(Lane::row), write_.read(Lane::single, pair_operand::first_handle)));
+    if (may_meet_itself_)
+      own_ = variable(section, apply(Lane::add, write_.read(Lane::row), write_.read(Lane::single, pair_memory::first_handle)));
     for (std::size_t input = 0; input < pairs_.inputs.size(); ++input) {
       if (std::holds_alternative<pair_input::Argument>(pairs_.inputs[input]))
         arguments_[input] = variable(section, write_.read(Lane::operand, operand_of(input)));
@@ -87,7 +88,7 @@ class PairLoopWriter {
       if (pairs_.aggregates[index].how == Combine::best)
         result = apply(Lane::bit_or, get(records_[index] + 2), apply(Lane::unordered, result, result));
       const std::size_t operand = pair_operand::first_register + program_.registers.size() + index;
-      code_.candidates.last.push_back({Kind::store, result, static_cast<std::uint32_t>(operand)});
+      code_.candidates.last.push_back({Kind::hand_over, result, static_cast<std::uint32_t>(operand)});
     }
   }
 
@@ -97,7 +98,7 @@ class PairLoopWriter {
     const Id offset = apply(Lane::subtract, write_.read(Lane::other, pair_operand::candidate_position + axis),
                             get(position_[axis]));
     if (!across) return offset;
-    const Id side = write_.read(Lane::single, pair_operand::period + axis);
+    const Id side = write_.read(Lane::single, pair_memory::period + axis * LaneCode::width);
     const Id is_far = apply(Lane::less, apply(Lane::multiply, side, write_.constant(0.5)), write_.absolute(offset));
     return apply(Lane::subtract, offset, apply(Lane::bit_and, is_far, apply(Lane::bit_or, side, write_.sign_of(offset))));
   }
@@ -111,7 +112,7 @@ class PairLoopWriter {
       squared = axis == 0 ? square : apply(Lane::add, squared, square);
     }
     Id in_range = apply(Lane::less_equal, squared, get(range_limit_));
-    if (may_be_own && !self_) in_range = apply(Lane::bit_clear, apply(Lane::equal, get(own_), get(handle_)), in_range);
+    if (may_be_own) in_range = apply(Lane::bit_clear, apply(Lane::equal, get(own_), get(handle_)), in_range);
 
     LaneTranslator translator(program_, write_);
     for (std::size_t input = 0; input < pairs_.inputs.size(); ++input) {
@@ -247,7 +248,7 @@ class PairLoopWriter {
   const PairProgram& pairs_;
   const Program& program_;
   int dimensions_;
-  bool self_;
+  bool may_meet_itself_;
   LaneCode code_;
   LaneWriter write_{code_};
   /// For each aggregate, its value so far.
@@ -261,12 +262,12 @@ class PairLoopWriter {
 
 }  // namespace
 
-std::vector<LaneCode> loop_over_pairs(const PairProgram& pairs, int dimensions, bool self) {
+std::vector<LaneCode> loop_over_pairs(const PairProgram& pairs, int dimensions, bool may_meet_itself) {
   const auto is_lanes = [](const Instruction& each) { return operation(each.op).kernel == Operation::Kernel::lanes; };
   if (!std::ranges::all_of(pairs.routine.program.body, is_lanes) ||
       std::ranges::count(pairs.aggregates, Combine::list, &PairProgram::Aggregate::how) > 0)
     return {};
-  return {PairLoopWriter(pairs, dimensions, self).write()};
+  return {PairLoopWriter(pairs, dimensions, may_meet_itself).write()};
 }
 
 }  // namespace covey::detail

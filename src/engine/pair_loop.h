@@ -10,13 +10,18 @@ namespace covey::detail {
 /// The loop's operands, by their numbers.
 namespace pair_operand {
 /// Three each, for the axes. The candidates' columns are indexed by handle.
-inline constexpr std::size_t position = 0, candidate_position = 3, period = 6;
-inline constexpr std::size_t radius = 9, first_handle = 10, candidate_id = 11;
+inline constexpr std::size_t position = 0, candidate_position = 3;
+inline constexpr std::size_t radius = 6, candidate_id = 7;
 /// Each input of the program follows, at its register's number: a published column or an argument. Then come the results.
-inline constexpr std::size_t first_register = 12;
+inline constexpr std::size_t first_register = 8;
 }  // namespace pair_operand
 
-/// No loop if the program does more than work lane by lane, or leaves a list. With `self`, an agent is its own neighbour.
-std::vector<LaneCode> loop_over_pairs(const PairProgram& pairs, int dimensions, bool self);
+/// Where its memory has a vector of the first agent's handle, and one of the world's period for each axis.
+namespace pair_memory {
+inline constexpr std::size_t first_handle = 0, period = LaneCode::width, size = 4 * LaneCode::width;
+}  // namespace pair_memory
+
+/// No loop if the program does more than work lane by lane, or leaves a list. Only with `may_meet_itself` may a range be `own`.
+std::vector<LaneCode> loop_over_pairs(const PairProgram& pairs, int dimensions, bool may_meet_itself);
 
 }  // namespace covey::detail

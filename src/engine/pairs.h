@@ -9,7 +9,7 @@
 namespace covey::detail {
 
 /// The most pairs that a pair program computes at a time.
-inline constexpr std::size_t pair_block = 256;
+inline constexpr std::size_t pair_block = tile_size;
 
 /// An agent of the tile and one of its neighbours.
 struct Pair {

@@ -36,6 +36,7 @@ class CandidateFinder {
       const V radius = radii_of(searchers_, agent);
       if (hn::AllFalse(doubles, radius >= all(0))) continue;
       own_ = searchers_.first_handle + static_cast<RawHandle>(agent);
+      own_end_ = own_ + static_cast<RawHandle>(std::min(width, searchers_.count - agent));
       for (const Target& target : targets) {
         if (target.end_handle - target.first_handle > Grid::few) {
           find_for_group(target, agent, radius);
@@ -50,7 +51,7 @@ class CandidateFinder {
  private:
   HWY_INLINE void add(Candidates::Range range) {
     if (HWY_UNLIKELY(used_ == found_.ranges.size())) found_.ranges.resize(2 * used_ + tile_size);
-    range.own = !self_ && range.begin < own_ + width && range.end > own_;
+    range.own = !self_ && range.begin < own_end_ && range.end > own_;
     found_.ranges[used_] = range;
     used_ += range.begin < range.end ? 1 : 0;
   }
@@ -122,7 +123,8 @@ class CandidateFinder {
   const bool self_;
   Candidates& found_;
   std::uint32_t used_ = 0;
-  RawHandle own_ = 0;
+  /// The handles of the group itself.
+  RawHandle own_ = 0, own_end_ = 0;
 };
 
 void find_candidates(const Searchers& searchers, std::span<const Target> targets, bool self, Candidates& found) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 
 #include "formula/kernels.h"
 
@@ -10,6 +11,7 @@ namespace covey::detail {
 
 /// The most agents that sense, decide and move together, so that what they compute stays in the first-level cache.
 inline constexpr std::size_t tile_size = 256;
+static_assert(tile_size - 1 <= std::numeric_limits<TileRow>::max());
 
 /// Writes `count` values, rounded up to a `chunk`.
 inline void fill_chunks(double* to, std::size_t count, double value) {
@@ -31,7 +33,8 @@ inline void copy_out(Operand values, std::size_t count, double* to) {
 }
 
 /// `to[i] = from[rows[i]]`. Plain loads beat the gather instructions of many processors.
-inline void gather(const double* from, const std::uint32_t* rows, std::size_t count, double* to) {
+template <class Row>
+void gather(const double* from, const Row* rows, std::size_t count, double* to) {
 #pragma GCC unroll 8
   for (std::size_t row = 0; row < count; ++row) std::memcpy(to + row, from + rows[row], sizeof(double));
 }

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "base/maths.h"
 #include "base/random.h"
@@ -204,29 +205,35 @@ std::size_t first_outside(Operand values, std::size_t count, double low, double 
   return at;
 }
 
-std::size_t rows_where(Operand mask, bool holds, std::size_t count, std::uint32_t* rows) {
-  const V wanted = all(holds ? 1 : 0);
-  std::uint32_t* next = rows;
-  const double* data = mask.data;
-  for (std::size_t first = 0; first < count; first += 64) {
-    const std::size_t length = std::min<std::size_t>(64, count - first);
-    std::uint64_t bits = 0;
-    for (std::size_t at = 0; at < length; at += chunk, data += mask.step) {
-      std::uint64_t of_chunk = 0;
-      COVEY_EACH(part, chunk / width) of_chunk |= bits_of(load(data + part * width) == wanted) << part * width;
-      bits |= of_chunk << at;
+/// For the bits of eight rows, the numbers of those that are set, and then zeros.
+constexpr auto set_rows = [] {
+  std::array<std::array<TileRow, 8>, 256> table{};
+  for (std::size_t bits = 0; bits < table.size(); ++bits) {
+    for (std::size_t row = 0, count = 0; row < 8; ++row) {
+      if ((bits >> row & 1U) != 0) table[bits][count++] = static_cast<TileRow>(row);
     }
-    bits &= ~std::uint64_t{0} >> (64 - length);
-    // Eight at a time, wanted or not, as a branch for each would be mispredicted.
-    std::uint32_t* const end = next + std::popcount(bits);
-    for (; next < end; next += 8) {
-      COVEY_EACH(index, 8) {
-        next[index] = static_cast<std::uint32_t>(first + std::countr_zero(bits));
-        bits &= bits - 1;
-      }
-    }
-    next = end;
   }
+  return table;
+}();
+
+// It has no branch for each row, which the processor could not guess.
+std::size_t rows_where(Operand mask, bool holds, std::size_t count, TileRow* rows) {
+  constexpr std::uint64_t in_each_byte = 0x0101010101010101U;
+  const V wanted = all(holds ? 1 : 0);
+  TileRow* next = rows;
+  std::uint64_t first = 0;
+  const double* data = mask.data;
+  for (std::size_t at = 0; at < count; at += chunk, data += mask.step) {
+    COVEY_EACH(eight, chunk / 8) {
+      unsigned bits = 0;
+      COVEY_EACH(part, 8 / width) bits |= bits_of(load(data + eight * 8 + part * width) == wanted) << part * width;
+      const std::uint64_t numbers = std::bit_cast<std::uint64_t>(set_rows[bits]) + first;
+      std::memcpy(next, &numbers, sizeof numbers);
+      next += std::popcount(bits);
+      first += 8 * in_each_byte;
+    }
+  }
+  while (next != rows && next[-1] >= count) --next;
   return next - rows;
 }
 

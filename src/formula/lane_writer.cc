@@ -50,8 +50,8 @@ LaneWriter::Id LaneWriter::apply(Op op, Id a, Id b, Id c) {
   if (const auto simple = simplified(op, a, b, c)) return *simple;
   constexpr std::array commutative = {Op::add,     Op::multiply, Op::bit_and,  Op::bit_or,
                                       Op::bit_xor, Op::equal,    Op::not_equal};
-  // Processors read the last argument straight from memory, where constants and some variables are.
-  const auto rank = [&](Id id) { return std::pair(code_.values[id].op <= Op::variable, id); };
+  // Processors read the last argument straight from memory, where these values are.
+  const auto rank = [&](Id id) { return std::pair(code_.values[id].op <= Op::single, id); };
   if (std::ranges::count(commutative, op) > 0 && rank(a) > rank(b)) std::swap(a, b);
   return intern({op, {a, b, c}});
 }
@@ -78,10 +78,8 @@ LaneTranslator::Value LaneTranslator::get(std::uint32_t from, bool is_number) {
       registers_[from] = {write_.constant(constant->second), truth(constant->second != 0),
                           truth(std::isnan(constant->second))};
     } else {
-      set(from, write_.read(kind == Program::Register::column  ? LaneOp::column
-                            : kind == Program::Register::input ? LaneOp::operand
-                                                               : LaneOp::single,
-                            from));
+      set(from, kind == Program::Register::input ? write_.read(LaneOp::operand, from)
+                                                 : write_.read(kind == Program::Register::column ? LaneOp::column : LaneOp::single, program_.places[from]));
     }
   }
   Value value = registers_[from];
@@ -201,7 +199,7 @@ std::vector<LaneCode> loops_of_blocks(const Program& program) {
     for (const Instruction& instruction : std::span(program.body).subspan(begin, end - begin)) {
       translator.translate(instruction, code.first);
       if (instruction.kept)
-        code.first.push_back({LaneCode::Statement::Kind::store, translator.get(instruction.out, false).number, instruction.out});
+        code.first.push_back({LaneCode::Statement::Kind::store, translator.get(instruction.out, false).number, program.places[instruction.out]});
     }
   }
   return loops;

@@ -53,7 +53,7 @@ class LaneTranslator {
   LaneTranslator(const Program& program, LaneWriter& writer);
 
   void set(std::uint32_t to, Id number) { registers_[to] = from_number(number); }
-  /// A register that nothing has set is the operand of the same number.
+  /// A register that nothing has set is read from a `Machine`.
   Value get(std::uint32_t from, bool is_number);
   /// Adds to `section` what the instruction needs besides values.
   void translate(const Instruction& instruction, LaneCode::Section& section);
@@ -71,7 +71,7 @@ class LaneTranslator {
   std::map<std::uint32_t, Value> registers_;
 };
 
-/// A loop for each block of the program, whose operands are the program's registers.
+/// A loop for each block of the program, whose operands and memory are those of a `Machine`.
 std::vector<LaneCode> loops_of_blocks(const Program& program);
 
 }  // namespace covey::detail

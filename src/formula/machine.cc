@@ -8,22 +8,11 @@
 
 namespace covey::detail {
 
-Machine::Machine(const Program& program, std::size_t capacity, Simd simd, std::uint64_t seed)
+Machine::Machine(const Program& program, Simd simd, std::uint64_t seed)
     : program_(program), kernels_(kernels_for(simd)), seed_(seed), generates_(generates_code(simd) && !program.blocks.empty()), counts_(program.region_parents.size()), changed_at_(program.registers.size()) {
-  // The extra chunk keeps columns from all falling on the same cache sets.
-  const auto room = [&](Program::Register kind) {
-    return kind == Program::Register::column    ? round_up(capacity, chunk) + chunk
-           : kind == Program::Register::uniform ? chunk
-                                                : 0;
-  };
-  std::size_t total = 0;
-  for (const auto kind : program.registers) total += room(kind);
-  memory_.resize(total);
-  double* next = memory_.data();
-  for (const auto kind : program.registers) {
-    registers_.push_back({next, kind == Program::Register::column ? chunk : 0});
-    next += room(kind);
-  }
+  memory_.resize(program.places.back());
+  for (std::size_t index = 0; index < program.registers.size(); ++index)
+    registers_.push_back({&memory_[program.places[index]], program.registers[index] == Program::Register::column ? chunk : 0});
   for (const auto& [to, value] : program.constants) std::fill_n(registers_[to].data, chunk, value);
   for (const Program::Call& call : program.calls) {
     args_.resize(std::max(args_.size(), call.args.size()));
@@ -82,14 +71,14 @@ void Machine::run(std::size_t count, Services& services) {
 
 void Machine::run_block(std::size_t index) {
   const auto [begin, end] = program_.blocks[index];
-  const LaneArguments arguments{registers_.data(), counts_[program_.body[begin].region]};
+  const LaneArguments arguments{registers_.data(), memory_.data(), counts_[program_.body[begin].region]};
   if (!blocks_.empty() && blocks_[index](&arguments)) return;
   for (std::size_t at = begin; at < end; ++at) kernels_.run(program_.body[at], registers_.data(), arguments.count, seed_);
 }
 
 void Machine::enter(const Instruction& instruction) {
   const std::size_t around = counts_[program_.region_parents[instruction.region]];
-  auto* const rows = reinterpret_cast<std::uint32_t*>(registers_[instruction.out].data);
+  auto* const rows = reinterpret_cast<TileRow*>(registers_[instruction.out].data);
   const std::size_t count = kernels_.rows_where(registers_[instruction.args[0]], instruction.tag != 0, around, rows);
   // Where nearly all rows take the branch, it is cheaper to compute it for the rest too than to pack them.
   counts_[instruction.region] = count * 8 > around * 7 ? around : count;
@@ -98,7 +87,7 @@ void Machine::enter(const Instruction& instruction) {
 void Machine::move_rows(const Instruction& instruction) {
   const std::size_t count = counts_[instruction.region];
   const Operand from = registers_[instruction.args[0]];
-  const auto* const rows = reinterpret_cast<const std::uint32_t*>(registers_[instruction.args[1]].data);
+  const auto* const rows = reinterpret_cast<const TileRow*>(registers_[instruction.args[1]].data);
   double* const to = registers_[instruction.out].data;
   if (from.is_uniform() || count == counts_[program_.region_parents[instruction.region]]) {
     copy_out(from, round_up(count, chunk), to);

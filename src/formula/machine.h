@@ -21,12 +21,12 @@ class Services {
 /// One thread's registers for one program.
 class Machine {
  public:
-  /// `capacity` is the most values that a run computes.
-  Machine(const Program& program, std::size_t capacity, Simd simd, std::uint64_t seed);
+  Machine(const Program& program, Simd simd, std::uint64_t seed);
 
   void bind(const Program::Input& input, Operand values) { registers_[input.to] = values; }
   /// Of what is the same for all agents, recomputes just that which rests on a changed global.
   void read_globals(std::span<const double> globals);
+  /// For up to `tile_size` rows.
   void run(std::size_t count, Services& services);
   Operand output(std::size_t index) const { return registers_[program_.outputs[index]]; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formula/columns.h"
 #include "formula/nodes.h"
 
 namespace covey::detail {
@@ -49,6 +50,9 @@ class ProgramWriter {
   };
 
   std::uint32_t new_register(Program::Register kind) {
+    // The extra chunk keeps columns from all falling on the same cache sets.
+    const std::size_t room = kind == Program::Register::column ? tile_size + chunk : kind == Program::Register::uniform ? chunk : 0;
+    program_.places.push_back(program_.places.back() + room);
     program_.registers.push_back(kind);
     return static_cast<std::uint32_t>(program_.registers.size() - 1);
   }

@@ -35,6 +35,8 @@ struct Program {
   enum class Register : std::uint8_t { uniform, input, column };
 
   std::vector<Register> registers;
+  /// Where each register starts in a `Machine`'s memory, and then where the last ends. An input takes no room.
+  std::vector<std::uint32_t> places{0};
   std::vector<std::pair<std::uint32_t, double>> constants;
   /// A register and its global's slot.
   std::vector<std::pair<std::uint32_t, std::size_t>> globals;

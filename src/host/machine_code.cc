@@ -40,7 +40,7 @@ class FunctionWriter {
 
  private:
   static constexpr auto far = Xbyak::CodeGenerator::T_NEAR;
-  static constexpr std::array saved = {reg::end_candidate, reg::starts_step, reg::constants, Xbyak::Reg64(Xbyak::Operand::RBP)};
+  static constexpr std::array saved = {reg::end_candidate, reg::starts_step, reg::constants, reg::memory, reg::memory_at_row, Xbyak::Reg64(Xbyak::Operand::RBP)};
 
   void write_entry() {
     for (const Xbyak::Reg64& each : saved) out_.push(each);
@@ -52,6 +52,7 @@ class FunctionWriter {
     out_.mov(reg::ranges, argument(offsetof(LaneArguments, ranges)));
     out_.mov(reg::starts, argument(offsetof(LaneArguments, starts)));
     out_.mov(reg::starts_step, argument(offsetof(LaneArguments, starts_step)));
+    out_.mov(reg::memory, argument(offsetof(LaneArguments, memory)));
     out_.mov(reg::operands, argument(offsetof(LaneArguments, operands)));
     out_.xor_(reg::row, reg::row);
   }
@@ -74,6 +75,7 @@ class FunctionWriter {
     const std::size_t copies = frame_.code.has_candidates ? 1 : 2;
     out_.align(vector_bytes);
     out_.L(loop);
+    out_.lea(reg::memory_at_row, out_.ptr[reg::memory + reg::row * sizeof(double)]);
     write_section(frame_, frame_.code.first, copies);
     if (frame_.code.has_candidates) write_ranges();
     out_.add(reg::row, copies * LaneCode::width);
@@ -105,8 +107,10 @@ class FunctionWriter {
     write_section(frame_, sections.each_range);
     out_.cmp(out_.byte[reg::range + offsetof(CandidateRange, across)], 0);
     out_.jne(across, far);
-    out_.cmp(out_.byte[reg::range + offsetof(CandidateRange, own)], 0);
-    out_.jne(own, far);
+    if (!sections.own.empty()) {
+      out_.cmp(out_.byte[reg::range + offsetof(CandidateRange, own)], 0);
+      out_.jne(own, far);
+    }
     const auto write_candidates = [&](const LaneCode::Section& section, Xbyak::Label& next_candidate) {
       out_.L(next_candidate);
       write_section(frame_, section);
@@ -120,7 +124,7 @@ class FunctionWriter {
     };
     Xbyak::Label plain;
     write_candidates(sections.plain, plain);
-    write_candidates(sections.own, own);
+    if (!sections.own.empty()) write_candidates(sections.own, own);
     write_candidates(sections.across, across);
     out_.L(done);
     write_section(frame_, sections.last);

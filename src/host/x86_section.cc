@@ -49,10 +49,15 @@ class StepList {
   }
 
  private:
+  static bool is_same_for_all(const LaneCode::Value& value) {
+    return value.op == LaneOp::constant || value.op == LaneOp::single;
+  }
+
+  /// Adds a step for each copy, and gives the first.
   std::size_t add(Step step) {
     for (; step.copy < copies_; ++step.copy) {
       steps_.push_back(step);
-      for (std::size_t& arg : step.args) ++arg;
+      for (std::size_t& arg : step.args) arg += is_same_for_all(steps_[arg].value) ? 0 : 1;
     }
     return steps_.size() - copies_;
   }
@@ -166,12 +171,21 @@ class SectionWriter {
     return take_register(now_);
   }
 
-  /// Leaves the address of an operand's first value in the spare register.
-  void point_at(std::size_t operand) { out_.mov(reg::spare, out_.qword[reg::operands + operand * sizeof(Operand)]); }
+  static Xbyak::RegExp column_at(std::size_t index, std::size_t copy) {
+    return reg::memory_at_row + index * sizeof(double) + copy * vector_bytes;
+  }
 
-  Xbyak::Address rows_of(std::size_t column, std::size_t copy) {
-    point_at(column);
-    return out_.yword[reg::spare + reg::row * sizeof(double) + copy * vector_bytes];
+  /// The steps of one value's copies follow each other, so the first finds the address for all.
+  Xbyak::Address rows_of(std::size_t operand, std::size_t copy) {
+    if (copy == 0) {
+      // The row times the step is the row in half bytes, or zero.
+      static_assert(chunk == 2 * sizeof(double));
+      out_.mov(reg::spare, reg::row);
+      out_.imul(reg::spare, out_.qword[reg::operands + operand * sizeof(Operand) + offsetof(Operand, step)]);
+      out_.shr(reg::spare, 1);
+      out_.add(reg::spare, out_.qword[reg::operands + operand * sizeof(Operand)]);
+    }
+    return out_.yword[reg::spare + copy * vector_bytes];
   }
 
   void spread_whole_number(const Ymm& to, const Xbyak::Operand& from) {
@@ -179,16 +193,6 @@ class SectionWriter {
     out_.vxorpd(low, low, low);
     out_.vcvtsi2sd(low, low, from);
     out_.vbroadcastsd(to, low);
-  }
-
-  void read_operand(const Ymm& to, std::size_t operand, std::size_t copy) {
-    // The row times the step is the row in half bytes, or zero.
-    static_assert(chunk == 2 * sizeof(double));
-    out_.mov(reg::spare, reg::row);
-    out_.imul(reg::spare, out_.qword[reg::operands + operand * sizeof(Operand) + offsetof(Operand, step)]);
-    out_.shr(reg::spare, 1);
-    out_.add(reg::spare, out_.qword[reg::operands + operand * sizeof(Operand)]);
-    out_.vmovupd(to, out_.yword[reg::spare + copy * vector_bytes]);
   }
 
   /// Each lane picks its own bit out of those of the range's lanes, and is true if that is not set.
@@ -201,15 +205,10 @@ class SectionWriter {
   void read(const Step& step, const Ymm& to) {
     const std::size_t index = step.value.index;
     switch (step.value.op) {
-      case LaneOp::column:
-        return out_.vmovupd(to, rows_of(index, step.copy));
-      case LaneOp::single:
-        point_at(index);
-        return out_.vmovupd(to, out_.yword[reg::spare]);
       case LaneOp::operand:
-        return read_operand(to, index, step.copy);
+        return out_.vmovupd(to, rows_of(index, step.copy));
       case LaneOp::other:
-        point_at(index);
+        out_.mov(reg::spare, out_.qword[reg::operands + index * sizeof(Operand)]);
         return out_.vbroadcastsd(to, out_.qword[reg::spare + reg::candidate * sizeof(double)]);
       case LaneOp::row:
         spread_whole_number(to, reg::row);
@@ -249,16 +248,25 @@ class SectionWriter {
     }
   }
 
+  /// These take no instruction until something needs them in a register.
+  Place place_of_leaf(const Step& step) {
+    const std::uint64_t index = step.value.index;
+    switch (step.value.op) {
+      case LaneOp::constant:
+        return {{}, constant({index, index, index, index})};
+      case LaneOp::variable:
+        return place_of_variable(index);
+      case LaneOp::column:
+        return {{}, column_at(index, step.copy)};
+      default:
+        return {{}, reg::memory + index * sizeof(double)};
+    }
+  }
+
   void compute(const Step& step) {
     const LaneOp op = step.value.op;
-    if (op == LaneOp::constant) {
-      Vector lanes;
-      lanes.fill(step.value.index);
-      places_[now_].in_memory = constant(lanes);
-      return;
-    }
-    if (op == LaneOp::variable) {
-      places_[now_] = place_of_variable(step.value.index);
+    if (op <= LaneOp::single) {
+      places_[now_] = place_of_leaf(step);
       return;
     }
     if (step.args.empty()) return read(step, result_register());
@@ -292,7 +300,8 @@ class SectionWriter {
     if (statement.kind == Kind::end) return end_branch();
     const Ymm value = in_register(step.args[0]);
     release_args(step);
-    if (statement.kind == Kind::store) return out_.vmovupd(rows_of(statement.index, step.copy), value);
+    if (statement.kind == Kind::store) return out_.vmovupd(out_.yword[column_at(statement.index, step.copy)], value);
+    if (statement.kind == Kind::hand_over) return out_.vmovupd(rows_of(statement.index, step.copy), value);
     if (statement.kind == Kind::set) {
       const Place variable = place_of_variable(statement.index);
       if (!variable.in_register) return out_.vmovupd(out_.yword[*variable.in_memory], value);

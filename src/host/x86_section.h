@@ -15,7 +15,8 @@ namespace reg {
 inline constexpr Xbyak::Reg64 spare{Xbyak::Operand::RAX}, operands{Xbyak::Operand::RDI}, row{Xbyak::Operand::RSI},
     count{Xbyak::Operand::RDX}, ranges{Xbyak::Operand::R8}, starts{Xbyak::Operand::R9}, range{Xbyak::Operand::R10},
     end_range{Xbyak::Operand::R11}, starts_step{Xbyak::Operand::R12}, candidate{Xbyak::Operand::RCX},
-    end_candidate{Xbyak::Operand::RBX}, constants{Xbyak::Operand::R13};
+    end_candidate{Xbyak::Operand::RBX}, constants{Xbyak::Operand::R13}, memory{Xbyak::Operand::R14},
+    memory_at_row{Xbyak::Operand::R15};
 }  // namespace reg
 
 inline constexpr std::size_t vector_bytes = LaneCode::width * sizeof(double);
