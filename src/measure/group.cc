@@ -11,6 +11,7 @@
 #include "covey/measure.h"
 #include "covey/neighbour_index.h"
 #include "measure/finite.h"
+#include "space/linked_groups.h"
 
 namespace covey {
 namespace {
@@ -107,29 +108,7 @@ double nearest_distance(std::span<const Vec> positions, Vec period) {
 }
 
 std::vector<std::size_t> group_sizes(std::span<const Vec> positions, double link_distance, Vec period) {
-  const NeighbourIndex index(positions, period);
-  std::vector<bool> grouped(positions.size());
-  std::size_t ungrouped = positions.size();
-  std::vector<std::size_t> sizes;
-  std::vector<std::size_t> frontier;
-  const auto join = [&](std::size_t member) {
-    grouped[member] = true;
-    --ungrouped;
-    ++sizes.back();
-    frontier.push_back(member);
-  };
-  for (std::size_t first = 0; first < positions.size(); ++first) {
-    if (grouped[first]) continue;
-    sizes.push_back(0);
-    join(first);
-    while (!frontier.empty() && ungrouped > 0 && link_distance >= 0) {
-      const Vec from = positions[frontier.back()];
-      frontier.pop_back();
-      for (const auto& neighbour : index.within(from, link_distance)) {
-        if (!grouped[neighbour.index]) join(neighbour.index);
-      }
-    }
-  }
+  std::vector<std::size_t> sizes = detail::linked_group_sizes(detail::checked_tree(positions, period), link_distance);
   std::ranges::sort(sizes, std::greater{});
   return sizes;
 }

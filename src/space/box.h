@@ -32,6 +32,19 @@ struct Box {
   }
 };
 
+/// No more than the squared distance from `at` to any point of the box. With `Wraps`, both lie within the period.
+template <bool Wraps>
+double squared_gap(Vec at, const Box& box, Vec period) {
+  const auto along = [](double from, double low, double high, double side) {
+    const double direct = std::max(std::max(low - from, from - high), 0.0);
+    if (!Wraps || side == 0) return direct;
+    return std::min(direct, side - std::max(high - from, from - low));
+  };
+  const Vec gap = {along(at.x, box.low.x, box.high.x, period.x), along(at.y, box.low.y, box.high.y, period.y),
+                   along(at.z, box.low.z, box.high.z, period.z)};
+  return dot(gap, gap);
+}
+
 inline bool is_finite(Vec v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
 /// The coordinate's image in `0 <= x < side`. A side of 0 does not wrap.

@@ -7,22 +7,26 @@
 
 namespace covey {
 
-NeighbourIndex::NeighbourIndex(std::span<const Vec> points, Vec period) {
-  if (!detail::is_finite(period) || period.x < 0 || period.y < 0 || period.z < 0) {
+detail::Tree detail::checked_tree(std::span<const Vec> points, Vec period) {
+  if (!is_finite(period) || period.x < 0 || period.y < 0 || period.z < 0) {
     throw InputError("a period must be finite and not negative");
   }
-  auto tree = std::make_shared<detail::Tree>();
-  points_.reserve(points.size());
-  tree->points().reserve(points.size());
+  Tree tree;
+  tree.points().reserve(points.size());
   for (const Vec& point : points) {
-    const auto index = static_cast<std::uint32_t>(points_.size());
-    if (!detail::is_finite(point)) throw InputError(fmt::format("point {} is not finite", index));
-    points_.push_back(detail::wrapped(point, period));
-    tree->points().push_back({points_.back(), static_cast<double>(index), index});
+    const auto index = static_cast<std::uint32_t>(tree.points().size());
+    if (!is_finite(point)) throw InputError(fmt::format("point {} is not finite", index));
+    tree.points().push_back({wrapped(point, period), static_cast<double>(index), index});
   }
-  detail::Workers this_thread;
-  tree->build(period, this_thread);
-  tree_ = std::move(tree);
+  Workers this_thread;
+  tree.build(period, this_thread);
+  return tree;
+}
+
+NeighbourIndex::NeighbourIndex(std::span<const Vec> points, Vec period) {
+  tree_ = std::make_shared<detail::Tree>(detail::checked_tree(points, period));
+  points_.reserve(points.size());
+  for (const Vec& point : points) points_.push_back(detail::wrapped(point, period));
 }
 
 std::vector<NeighbourIndex::Neighbour> NeighbourIndex::within(Vec centre, double radius) const {

@@ -70,8 +70,8 @@ class Tree::Searcher {
   void visit(std::size_t node) {
     if (2 * node >= tree_.nodes_.size()) return visit_leaf(tree_.nodes_[node]);
     std::size_t near = 2 * node;
-    double near_gap = squared_gap(tree_.nodes_[near].box);
-    double far_gap = squared_gap(tree_.nodes_[near + 1].box);
+    double near_gap = gap_to(near);
+    double far_gap = gap_to(near + 1);
     if (far_gap < near_gap) {
       std::swap(near_gap, far_gap);
       ++near;
@@ -86,17 +86,8 @@ class Tree::Searcher {
     return gap < worst_.squared || (gap == worst_.squared && tree_.nodes_[node].lowest_id <= worst_.id);
   }
 
-  double squared_gap(const Box& box) const {
-    const auto along = [](double at, double low, double high, double side) {
-      const double direct = std::max(std::max(low - at, at - high), 0.0);
-      if (!Wraps || side == 0) return direct;
-      return std::min(direct, side - std::max(high - at, at - low));
-    };
-    const Vec at = search_.centre;
-    const Vec gap = {along(at.x, box.low.x, box.high.x, tree_.period_.x),
-                     along(at.y, box.low.y, box.high.y, tree_.period_.y),
-                     along(at.z, box.low.z, box.high.z, tree_.period_.z)};
-    return dot(gap, gap);
+  double gap_to(std::size_t node) const {
+    return squared_gap<Wraps>(search_.centre, tree_.nodes_[node].box, tree_.period_);
   }
 
   void visit_leaf(const Node& leaf) {
