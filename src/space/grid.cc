@@ -16,6 +16,8 @@ constexpr double points_per_tile = 4;
 constexpr double crowded = 48;
 /// Above an occupancy of `bunched`, the grid is given `refinement` times as many cells.
 constexpr double bunched = 9, refinement = 4;
+/// Of a sparse grid, on average.
+constexpr std::size_t points_per_bucket = 4;
 /// The least that a row's height or a side may be, so that its reciprocal is finite.
 constexpr double tiny = 1e-290;
 
@@ -210,30 +212,68 @@ void Grid::sort_into_cells(const Points& points, const double* ids, Workers& wor
   });
 }
 
-void Grid::sort_into_rows(const Points& points, const double* ids, Workers& workers, Scratch& scratch) {
-  struct Entry {
-    double z, y, x;
-    std::uint32_t point;
+void Grid::sort_entries(const Points& points, const double* ids, Workers& workers, Scratch& scratch) {
+  using Entry = Scratch::Entry;
+  const auto entry_of = [&](std::size_t at) -> Entry {
+    const Vec point = points[at];
+    return {by_layer_ ? row_number(2, point.z) : 0, row_number(1, point.y), point.x, static_cast<std::uint32_t>(at)};
   };
-  rows_.resize(1);
-  std::vector<Entry> entries(count_);
+  // A counting sort by bucket, in which `next` serves as it does in `count_in_cells`.
+  const std::size_t buckets = starts_.size() - 1;
+  std::uint32_t* const next = starts_.data() + 1;
+  std::fill_n(starts_.data(), starts_.size(), 0);
+  scratch.cell.resize(count_);
+  std::uint32_t* const bucket = scratch.cell.data();
   workers.for_blocks(count_, [&](std::size_t begin, std::size_t end) {
     for (std::size_t at = begin; at < end; ++at) {
-      const Vec point = points[at];
-      entries[at] = {coordinate(2, point.z), coordinate(1, point.y), point.x, static_cast<std::uint32_t>(at)};
+      const Entry entry = entry_of(at);
+      bucket[at] = static_cast<std::uint32_t>(bucket_of(entry.z, entry.y));
     }
   });
-  workers.sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
+  for (std::size_t at = 0; at < count_; ++at) ++next[bucket[at]];
+  std::exclusive_scan(next, next + buckets, next, std::uint32_t{0});
+  for (std::uint32_t at = 0; at < count_; ++at) scratch.order[next[bucket[at]]++] = at;
+
+  scratch.entries.resize(count_);
+  Entry* const entries = scratch.entries.data();
+  workers.for_blocks(count_, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t slot = begin; slot < end; ++slot) entries[slot] = entry_of(scratch.order[slot]);
+  });
+  const auto less = [&](const Entry& a, const Entry& b) {
     if (a.z != b.z || a.y != b.y) return a.z != b.z ? a.z < b.z : a.y < b.y;
     return a.x != b.x ? a.x < b.x : ids[a.point] < ids[b.point];
+  };
+  // Small buckets are shared out among the threads, and each large one takes them all.
+  const auto is_large = [&](std::size_t index) { return workers.shares(starts_[index + 1] - starts_[index]); };
+  workers.for_each(workers.blocks(buckets), workers.shares(count_), [&](std::size_t block, int) {
+    for (auto index = block * workers.block(); index < std::min(buckets, (block + 1) * workers.block()); ++index) {
+      if (!is_large(index)) std::sort(entries + starts_[index], entries + starts_[index + 1], less);
+    }
   });
-  rows_.clear();
+  for (std::size_t index = 0; index < buckets; ++index) {
+    if (is_large(index)) workers.sort(entries + starts_[index], entries + starts_[index + 1], less);
+  }
+}
+
+void Grid::sort_into_rows(const Points& points, const double* ids, Workers& workers, Scratch& scratch) {
+  const std::size_t buckets = count_ / points_per_bucket + 1;
+  by_layer_ = row_number(2, bounds_.high.z) > 0;
+  const int axis = by_layer_ ? 2 : 1;
+  buckets_per_row_ = static_cast<double>(buckets) / (row_number(axis, bounds_.high[axis]) + 1);
+  last_bucket_ = static_cast<double>(buckets - 1);
+  starts_.resize(buckets + 1);
+  sort_entries(points, ids, workers, scratch);
+
   x_.resize(count_);
-  for (std::uint32_t slot = 0; slot < count_; ++slot) {
-    const Entry& entry = entries[slot];
-    if (slot == 0 || entry.z != rows_.back().z || entry.y != rows_.back().y) rows_.push_back({entry.z, entry.y, slot});
-    x_[slot] = entry.x;
-    scratch.order[slot] = entry.point;
+  for (std::uint32_t bucket = 0, slot = 0; bucket < buckets; ++bucket) {
+    for (; slot < starts_[bucket + 1]; ++slot) {
+      const Scratch::Entry& entry = scratch.entries[slot];
+      if (slot == 0 || entry.z != rows_.back().z || entry.y != rows_.back().y)
+        rows_.push_back({entry.z, entry.y, slot});
+      x_[slot] = entry.x;
+      scratch.order[slot] = entry.point;
+    }
+    starts_[bucket + 1] = static_cast<std::uint32_t>(rows_.size());
   }
   rows_.push_back({infinity, infinity, static_cast<std::uint32_t>(count_)});
 }

@@ -33,6 +33,13 @@ class Grid {
 
   /// Memory that only `arrange` needs.
   struct Scratch {
+    /// A point of a sparse grid: the numbers of its row, and its x.
+    struct Entry {
+      double z, y, x;
+      std::uint32_t point;
+    };
+
+    Buffer<Entry> entries;
     Buffer<std::uint32_t> cell, banded;
     std::vector<std::uint32_t> band_starts;
     /// The result: the present slot of the point that belongs in each slot.
@@ -106,9 +113,17 @@ class Grid {
   const std::uint32_t* row_at(int y, int z) const {
     return starts_.data() + (static_cast<std::size_t>(z) * cells_.count[1] + y) * cells_.count[0];
   }
+  /// Of a sparse grid, along y or z. No point is below the bounds, and there are at most 2^63 rows.
+  double row_number(int axis, double at) const {
+    return static_cast<double>(static_cast<std::int64_t>((at - bounds_.low[axis]) / row_height_));
+  }
   /// The number of the cell along an axis. A sparse grid has rows but no cells, so along x it is `at` itself.
   double coordinate(int axis, double at) const;
   Spans spans(int axis, const Box& box, Vec period) const;
+  /// The rows of a sparse grid are shared among buckets, in order, so that sorting or finding one looks at few others.
+  std::size_t bucket_of(double z, double y) const {
+    return static_cast<std::size_t>(std::clamp((by_layer_ ? z : y) * buckets_per_row_, 0.0, last_bucket_));
+  }
   std::size_t first_row_from(double z, double y) const;
   SlotRange run_in_row(std::size_t row, const Span& along, bool across) const;
 
@@ -121,6 +136,8 @@ class Grid {
   /// Gives the mean number of points in a point's cell, itself included.
   double count_in_cells(const Points& points, Simd simd, Workers& workers, Scratch& scratch);
   void sort_into_cells(const Points& points, const double* ids, Workers& workers, Scratch& scratch);
+  /// Leaves the points in `scratch.entries`, in order, and the first of each bucket in `starts_`.
+  void sort_entries(const Points& points, const double* ids, Workers& workers, Scratch& scratch);
   void sort_into_rows(const Points& points, const double* ids, Workers& workers, Scratch& scratch);
 
   std::size_t count_ = 0;
@@ -129,11 +146,14 @@ class Grid {
   /// In compressed coordinates, if the axes are compressed.
   CellLayout cells_;
   std::optional<CompressedAxes> compressed_;
-  /// Dense: each cell's first slot, and then the count.
+  /// Dense: each cell's first slot, and then the count. Sparse: each bucket's first row, and then the count of rows.
   Buffer<std::uint32_t> starts_;
   /// Sparse: the rows that hold points, and then one that marks the end; and each slot's x.
   std::vector<Row> rows_;
   Buffer<double> x_;
+  /// Sparse: the buckets divide the layers along z or, if there is only one, the rows along y.
+  bool by_layer_ = false;
+  double buckets_per_row_ = 0, last_bucket_ = 0;
 };
 
 }  // namespace covey::detail

@@ -14,8 +14,7 @@ const T* first_not(const T* first, std::size_t count, const Before& before) {
 
 double Grid::coordinate(int axis, double at) const {
   if (rows_.empty()) return cells_.along(axis, compressed_ ? compressed_->along(axis, at) : at);
-  // No point is below the bounds, and there are at most 2^63 rows.
-  return axis == 0 ? at : static_cast<double>(static_cast<std::int64_t>((at - bounds_.low[axis]) / row_height_));
+  return axis == 0 ? at : row_number(axis, at);
 }
 
 Grid::Spans Grid::spans(int axis, const Box& box, Vec period) const {
@@ -50,7 +49,8 @@ Grid::Spans Grid::spans(int axis, const Box& box, Vec period) const {
 
 std::size_t Grid::first_row_from(double z, double y) const {
   const auto before = [&](const Row& row) { return row.z == z ? row.y < y : row.z < z; };
-  return first_not(rows_.data(), rows_.size() - 1, before) - rows_.data();
+  const std::uint32_t* const bucket = &starts_[bucket_of(z, y)];
+  return first_not(&rows_[bucket[0]], bucket[1] - bucket[0], before) - rows_.data();
 }
 
 SlotRange Grid::run_in_row(std::size_t row, const Span& along, bool across) const {
