@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <queue>
 #include <tuple>
 
 #include "engine/eating.h"
@@ -7,109 +8,175 @@
 namespace covey::detail {
 namespace {
 
+/// The choices that are kept for an eater at one time. Keeping all could take memory for every pair, and hardly any
+/// eater is refused more than a few.
+constexpr std::size_t most_choices = 32;
+
 /// A prey that an eater would try.
 struct Choice {
   Claim claim;
   double squared_distance = 0;
 };
 
+/// Whether an eater would try one prey before another.
+struct Preference {
+  const std::vector<Diet>& diets;
+  const Perception& perception;
+
+  bool operator()(const Choice& a, const Choice& b) const {
+    if (a.claim.diet != b.claim.diet) return a.claim.diet < b.claim.diet;
+    if (a.squared_distance != b.squared_distance && !diets[a.claim.diet - 1].pick_first)
+      return a.squared_distance < b.squared_distance;
+    return perception.id_of(a.claim.prey) < perception.id_of(b.claim.prey);
+  }
+};
+
 struct Eater {
   Handle handle;
   Id id = 0;
-  /// The choices that it has not been refused, best first.
-  std::span<const Choice> choices;
+  /// Its first `kept` are the eater's best choices, of which it has been refused `refused`.
+  std::span<Choice> room;
+  std::uint32_t kept = 0, refused = 0;
   /// It has more choices than were kept.
   bool cut_short = false;
-};
 
-struct Preferences {
-  explicit Preferences(int threads) : eaters(threads), choices(threads) {}
+  bool has_choice() const { return refused < kept; }
+  const Choice& choice() const { return room[refused]; }
 
-  PerWorker<Eater> eaters;
-  /// One list for each tile with eaters, which point into it.
-  PerWorker<std::vector<Choice>> choices;
-};
-
-/// Keeps the best `depth` choices of each eater of a tile.
-void rank_prey(const std::vector<Diet>& diets, const Perception& perception, const Results& results, std::size_t depth,
-               Preferences& preferences) {
-  const Tile& tile = results.tile;
-  std::array<std::size_t, tile_size + 1> ends{};
-  for (const Diet& diet : diets) {
-    for (const Pair& pair : results.interpreter.list(diet.prey)) ++ends[pair.agent + 1];
+  /// Once the room is full it is a heap, with the worst choice on top.
+  void offer(const Choice& offered, const Preference& prefers) {
+    if (kept < room.size()) {
+      room[kept++] = offered;
+      return;
+    }
+    if (!std::exchange(cut_short, true)) std::ranges::make_heap(room, prefers);
+    if (!prefers(offered, room[0])) return;
+    std::ranges::pop_heap(room, prefers);
+    room.back() = offered;
+    std::ranges::push_heap(room, prefers);
   }
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  if (ends.back() == 0) return;
-  std::vector<Choice> all(ends.back());
+  /// After the last offer.
+  void rank(const Preference& prefers) const { std::ranges::sort(room.first(kept), prefers); }
+};
+
+/// Calls `visit(row, choice)` for all the prey in reach of a tile's eaters.
+template <class Visit>
+void for_each_choice(const std::vector<Diet>& diets, const Results& results, const Visit& visit) {
   for (std::uint32_t diet = 0; diet < diets.size(); ++diet) {
     for (const Pair& pair : results.interpreter.list(diets[diet].prey))
-      all[ends[pair.agent]++] = {{pair.other, diet + 1}, pair.squared_distance};
-  }
-
-  const auto preference = [&](const Choice& choice) {
-    return std::tuple(choice.claim.diet, diets[choice.claim.diet - 1].pick_first ? 0 : choice.squared_distance,
-                      perception.id_of(choice.claim.prey));
-  };
-  std::vector<Choice>& kept = preferences.choices[results.worker].emplace_back();
-  kept.reserve(std::min(all.size(), depth * tile.count));
-  for (std::size_t row = 0, begin = 0; row < tile.count; begin = ends[row++]) {
-    const std::span own(all.data() + begin, ends[row] - begin);
-    if (own.empty()) continue;
-    const std::span best = own.first(std::min(own.size(), depth));
-    if (own.size() > 1) std::ranges::partial_sort(own, own.begin() + std::ssize(best), {}, preference);
-    preferences.eaters[results.worker].push_back({perception.handle_of(tile.species, tile.slot(row)),
-                                                  tile.id(row),
-                                                  {kept.data() + kept.size(), best.size()},
-                                                  own.size() > depth});
-    kept.insert(kept.end(), best.begin(), best.end());
+      visit(pair.agent, Choice{{pair.other, diet + 1}, pair.squared_distance});
   }
 }
 
-/// Deferred acceptance, whose result does not depend on who claims first (Gale and Shapley, 1962). Leaves each eater
-/// with its prey as its first choice. False if one was refused all that were kept of its choices.
-bool find_stable_matching(std::vector<Eater>& eaters, Claims& claims) {
-  const auto strength = [](const Eater& eater) { return std::pair(eater.choices[0].squared_distance, eater.id); };
-  bool complete = true;
-  // Eaters are numbered from 1, so that 0 is none.
-  for (std::uint32_t first = 1; first <= eaters.size() && complete; ++first) {
-    for (std::uint32_t number = first; number != 0;) {
-      const Eater& eater = eaters[number - 1];
-      if (eater.choices.empty()) {
-        complete = !eater.cut_short;
-        break;
-      }
-      std::uint32_t& holder = claims.holder_of(eater.choices[0].claim.prey);
-      if (holder == 0 || strength(eater) < strength(eaters[holder - 1])) std::swap(holder, number);
-      if (number != 0) eaters[number - 1].choices = eaters[number - 1].choices.subspan(1);
+/// Lists the eaters of a tile that have prey in reach, and adds to `rooms` the memory for their choices.
+void list_eaters(const Preference& prefers, const Results& results, std::vector<Eater>& eaters,
+                 std::vector<std::vector<Choice>>& rooms) {
+  const Tile& tile = results.tile;
+  std::array<std::size_t, tile_size> sizes{};
+  for_each_choice(prefers.diets, results,
+                  [&](std::size_t row, const Choice&) { sizes[row] = std::min(sizes[row] + 1, most_choices); });
+  const std::size_t total = std::reduce(sizes.begin(), sizes.begin() + static_cast<std::ptrdiff_t>(tile.count));
+  if (total == 0) return;
+  Choice* room = rooms.emplace_back(total).data();
+  const std::size_t first = eaters.size();
+  std::array<std::size_t, tile_size> eater_of{};
+  for (std::size_t row = 0; row < tile.count; room += sizes[row++]) {
+    if (sizes[row] == 0) continue;
+    eater_of[row] = eaters.size();
+    eaters.push_back({prefers.perception.handle_of(tile.species, tile.slot(row)), tile.id(row), {room, sizes[row]}});
+  }
+  for_each_choice(prefers.diets, results,
+                  [&](std::size_t row, const Choice& choice) { eaters[eater_of[row]].offer(choice, prefers); });
+  for (const Eater& eater : std::span(eaters).subspan(first)) eater.rank(prefers);
+}
+
+/// Deferred acceptance, whose result does not depend on who claims first (Gale and Shapley, 1962). Eaters are numbered
+/// from 1, so that 0 is none.
+class Matching {
+ public:
+  Matching(const Plan& plan, const Sources& sources, Executor& executor, std::span<Eater> eaters, Claims& claims)
+      : plan_(plan), sources_(sources), executor_(executor), eaters_(eaters), claims_(claims) {}
+
+  void grant_claims() {
+    for (std::uint32_t number = 1; number <= eaters_.size(); ++number) claim(number);
+    while (!waiting_.empty()) {
+      const std::uint32_t number = waiting_.top().second;
+      waiting_.pop();
+      choose_again(eaters_[number - 1]);
+      claim(number);
+    }
+    for (const Eater& eater : eaters_) {
+      if (!eater.has_choice()) continue;
+      claims_.holder_of(eater.choice().claim.prey) = 0;
+      claims_.grant(eater.handle, eater.choice().claim);
     }
   }
-  for (const Eater& eater : eaters) {
-    if (!eater.choices.empty()) claims.holder_of(eater.choices[0].claim.prey) = 0;
+
+ private:
+  /// A prey takes the claim that is least in this.
+  using Weakness = std::pair<double, Id>;
+  using Waiting = std::pair<Weakness, std::uint32_t>;
+
+  bool would_win(const Eater& eater, const Choice& choice) const {
+    const std::uint32_t number = claims_.holder_of(choice.claim.prey);
+    if (number == 0) return true;
+    const Eater& holder = eaters_[number - 1];
+    return Weakness(choice.squared_distance, eater.id) < Weakness(holder.choice().squared_distance, holder.id);
   }
-  return complete;
-}
+
+  /// The eater tries its choices until a prey takes it. Then the one that it displaces does the same.
+  void claim(std::uint32_t number) {
+    while (number != 0 && eaters_[number - 1].has_choice()) {
+      const Eater& eater = eaters_[number - 1];
+      if (would_win(eater, eater.choice())) std::swap(claims_.holder_of(eater.choice().claim.prey), number);
+      if (number != 0) ++eaters_[number - 1].refused;
+    }
+    if (number == 0 || !eaters_[number - 1].cut_short) return;
+    const Eater& eater = eaters_[number - 1];
+    waiting_.emplace(Weakness(eater.room.back().squared_distance, eater.id), number);
+  }
+
+  /// Searches again for one eater, and keeps only prey that would take it. The others never will, since a prey's
+  /// holder only gives way to a stronger one.
+  void choose_again(Eater& eater) const {
+    const Perception& perception = *sources_.perception;
+    const int species = perception.species_of(eater.handle);
+    const Eating& eating = *plan_.species[species].eating;
+    const Tile alone{&sources_.world.species[species], species, perception.slot_of(eater.handle, species), 1};
+    const Results results = executor_.compute(plan_.jobs[eating.prey_job].routine, sources_, alone);
+    const Preference prefers{eating.diets, perception};
+    eater = {eater.handle, eater.id, eater.room};
+    for_each_choice(eating.diets, results, [&](std::size_t, const Choice& choice) {
+      if (would_win(eater, choice)) eater.offer(choice, prefers);
+    });
+    eater.rank(prefers);
+  }
+
+  const Plan& plan_;
+  const Sources& sources_;
+  Executor& executor_;
+  std::span<Eater> eaters_;
+  Claims& claims_;
+  /// Those that were refused all that was kept of their choices. The nearest go first, as few will displace them.
+  std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting_;
+};
 
 }  // namespace
 
 void match_prey(const Plan& plan, std::span<const int> eaters, const World& world, const Perception& perception,
                 Executor& executor, Claims& claims) {
   claims.open(perception.handle_count());
-  // Keeping every choice could take memory for all pairs, and hardly any eater is refused more than a few.
-  for (std::size_t depth = 32;; depth *= 8) {
-    Preferences preferences(executor.threads());
-    for (const int species : eaters) {
-      const Eating& eating = *plan.species[species].eating;
-      executor.run(plan.jobs[eating.prey_job], {world, &perception}, world.species[species],
-                   [&](const Results& results) { rank_prey(eating.diets, perception, results, depth, preferences); });
-    }
-    executor.raise_fault();
-    std::vector<Eater>& all = preferences.eaters.gathered();
-    if (!find_stable_matching(all, claims)) continue;
-    for (const Eater& eater : all) {
-      if (!eater.choices.empty()) claims.grant(eater.handle, eater.choices[0].claim);
-    }
-    return;
+  const Sources sources{world, &perception};
+  PerWorker<Eater> hungry(executor.threads());
+  PerWorker<std::vector<Choice>> rooms(executor.threads());
+  for (const int species : eaters) {
+    const Eating& eating = *plan.species[species].eating;
+    executor.run(plan.jobs[eating.prey_job], sources, world.species[species], [&](const Results& results) {
+      list_eaters({eating.diets, perception}, results, hungry[results.worker], rooms[results.worker]);
+    });
   }
+  executor.raise_fault();
+  Matching(plan, sources, executor, hungry.gathered(), claims).grant_claims();
 }
 
 }  // namespace covey::detail
