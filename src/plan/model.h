@@ -268,8 +268,10 @@ struct ScheduleEntry {
     WorldValues values;
   };
 
-  /// Among the outputs of the settings.
-  OutputId first, every;
+  /// A constant, or one of the outputs of the settings.
+  using Moment = std::variant<double, OutputId>;
+
+  Moment first, every;
   bool by_time = false;
   std::optional<Assignment> set;
   /// Each key's edits, one for each species that it names.
