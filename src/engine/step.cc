@@ -37,9 +37,7 @@ bool run_stage(const Stage& next, Run& run) {
         goes_on = evaluate_now(plan, *plan.until, world, perception, executor)[0].number() == 0;
       },
       [&](const stage::Reduce& stage) { reduce(plan, stage.reductions, world, perception, executor); },
-      [&](stage::DeliverMail) {
-        run.inbox.receive(plan.schema, world.mail, world.space().period(), executor.workers());
-      },
+      [&](stage::DeliverMail) { run.inbox.receive(plan.schema, world, executor.workers()); },
       [&](stage::CountAgents) { world.agent_steps += static_cast<std::int64_t>(world.count()); },
       [&](stage::Perceive stage) { perceive(plan, plan.perceptions[stage.perception], world, perception, executor); },
       [&](stage::Act stage) {
