@@ -58,10 +58,11 @@ ScheduleEntry::Addition lower_addition(Context& context, const EditSpec& edit) {
 
 ScheduleEntry lower_schedule_entry(Context& context, const AtSpec& at) {
   IrBuilder& build = context.build;
-  const auto moment = [&](const FormulaPtr& formula, const Range& range) {
-    const Scalar value = formula
-                             ? build.require(lower_number(context, formula, {.before_agents = true}), range, formula)
-                             : build.number(0);
+  const auto moment = [&](const FormulaPtr& formula, const Range& range) -> ScheduleEntry::Moment {
+    if (!formula) return 0.0;
+    const Scalar value = build.require(lower_number(context, formula, {.before_agents = true}), range, formula);
+    const std::optional<double> constant = context.ir.graph.constant_value(value.ref);
+    if (constant && range.holds(*constant)) return *constant;
     return build.output(context.ir.model.settings.job, value);
   };
   ScheduleEntry entry{moment(at.time ? at.time : at.step, range::not_negative), moment(at.every, range::positive),

@@ -57,12 +57,40 @@ struct ActionRecorder {
     log_each(Event::Kind::raised, [&](Event& event, std::size_t) { event.text = schema.events[raise.event].name; });
   }
 
+  Message message_of(const action::Send& send, std::size_t row, int audience, Id to) const {
+    const Vec value = results.value(send.value, row, schema.dimensions).vector;
+    return {send.event, audience, to, tile.id(row), rank, tile.position(row), value};
+  }
+
+  /// A sender with few hearers posts a message to each, and any other posts one multicast.
+  void send_to_neighbours(const action::Send& send, std::span<const Pair> pairs) const {
+    constexpr std::size_t few_hearers = 16;
+    if (pairs.empty()) return;
+    std::array<std::size_t, tile_size> hearers{};
+    for (const Pair& pair : pairs) ++hearers[pair.agent];
+    std::vector<Multicast>& multicasts = effects.multicasts[results.worker];
+    std::array<std::size_t, tile_size> multicast_of{};
+    for (std::size_t row = 0; row < tile.count; ++row) {
+      multicast_of[row] = multicasts.size();
+      if (hearers[row] > few_hearers) multicasts.push_back({message_of(send, row, Message::to_one, 0)});
+    }
+    const Handle first = handle(0);
+    for (const Pair& pair : pairs) {
+      if (pair.other == first + pair.agent) continue;
+      if (hearers[pair.agent] > few_hearers) {
+        multicasts[multicast_of[pair.agent]].hearers.add(pair.other.number());
+      } else {
+        effects.mail[results.worker].push_back(
+            message_of(send, pair.agent, Message::to_one, sources.perception->id_of(pair.other)));
+      }
+    }
+  }
+
   void operator()(const action::Send& send) const {
     log_each(Event::Kind::sent, [&](Event& event, std::size_t) { event.text = schema.events[send.event].name; });
     if (!schema.events[send.event].heard) return;
     const auto post = [&](std::size_t row, int audience, Id to) {
-      effects.mail[results.worker].push_back({send.event, audience, to, tile.id(row), rank, tile.position(row),
-                                              results.value(send.value, row, schema.dimensions).vector});
+      effects.mail[results.worker].push_back(message_of(send, row, audience, to));
     };
     const auto broadcast = [&](int audience) {
       for_selected([&](std::size_t row) { post(row, audience, sources.world.next_id); });
@@ -70,12 +98,7 @@ struct ActionRecorder {
     match(
         send.to, [&](audience::All) { broadcast(Message::to_all); },
         [&](audience::Species to) { broadcast(to.species); },
-        [&](audience::Sense to) {
-          for (const Pair& pair : results.interpreter.list(to.hearers)) {
-            const Id hearer = sources.perception->id_of(pair.other);
-            if (hearer != tile.id(pair.agent)) post(pair.agent, Message::to_one, hearer);
-          }
-        },
+        [&](audience::Sense to) { send_to_neighbours(send, results.interpreter.list(to.hearers)); },
         [&](audience::Agent to) {
           for_selected([&](std::size_t row) {
             if (const auto hearer = static_cast<Id>(results[to.id][row]); hearer != nobody)
@@ -132,6 +155,9 @@ void apply_effects(const Schema& schema, const Perception& perception, Effects& 
   const std::vector<Message>& mail = effects.mail.gathered();
   world.mail.insert(world.mail.end(), mail.begin(), mail.end());
   effects.mail.clear();
+  const Buffer<double>& ids = perception.published[published::id];
+  world.multicasts.post(effects.multicasts.gathered(), {ids.data(), ids.size()});
+  effects.multicasts.clear();
 
   for (const auto& [target, column, value] : effects.writes.gathered()) {
     const int species = perception.species_of(target);

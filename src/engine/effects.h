@@ -8,7 +8,7 @@ namespace covey::detail {
 /// What agents have asked of the rest of the world during a turn. No agent sees any of it until it is applied.
 struct Effects {
   explicit Effects(int threads)
-      : mail(threads), writes(threads), deaths(threads), births(threads), birth_values(threads) {}
+      : mail(threads), multicasts(threads), writes(threads), deaths(threads), births(threads), birth_values(threads) {}
 
   /// No two in one stage have the same target and column.
   struct Write {
@@ -25,6 +25,8 @@ struct Effects {
   };
 
   PerWorker<Message> mail;
+  /// Their hearers are given by handle.
+  PerWorker<Multicast> multicasts;
   PerWorker<Write> writes;
   PerWorker<Handle> deaths;
   PerWorker<Birth> births;

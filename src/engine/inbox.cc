@@ -9,23 +9,6 @@ namespace {
 /// Up to this many senders are simply all measured.
 constexpr std::size_t few_senders = 16;
 
-/// The message whose sender stood nearest so far.
-struct Nearest {
-  Vec hearer, period;
-  const Message* message = nullptr;
-  double squared = infinity;
-
-  void consider(const Message& other) {
-    const Vec offset = offset_between(hearer, other.from, period);
-    const double other_squared = dot(offset, offset);
-    if (message != nullptr &&
-        std::tie(squared, message->sender, message->rank) <= std::tie(other_squared, other.sender, other.rank))
-      return;
-    message = &other;
-    squared = other_squared;
-  }
-};
-
 }  // namespace
 
 void sort_mail(std::vector<Message>& mail, Workers& workers) {
@@ -35,10 +18,11 @@ void sort_mail(std::vector<Message>& mail, Workers& workers) {
   });
 }
 
-void Inbox::receive(const Schema& schema, std::vector<Message>& mail, Vec period, Workers& workers) {
-  messages_.swap(mail);
-  mail.clear();
-  period_ = period;
+void Inbox::receive(const Schema& schema, World& world, Workers& workers) {
+  const Vec period = period_ = world.space().period();
+  messages_.swap(world.mail);
+  world.mail.clear();
+  world.multicasts.deliver(world.species, period, workers, messages_);
   sort_mail(messages_, workers);
   channels_.resize(schema.events.size());
   for (std::size_t event = 0; event < channels_.size(); ++event) {
@@ -75,19 +59,19 @@ void Inbox::hear(EventId event, const Tile& tile, std::span<double* const> resul
   if (channel.direct.empty() && channel.broadcasts.empty()) return;
   for (std::size_t row = 0; row < tile.count; ++row) {
     const Id id = tile.id(row);
-    Nearest nearest{tile.position(row), period_};
+    NearestMessage nearest{tile.position(row)};
     auto direct = std::ranges::lower_bound(channel.direct, id, {}, &Message::to);
-    for (; direct != channel.direct.end() && direct->to == id; ++direct) nearest.consider(*direct);
+    for (; direct != channel.direct.end() && direct->to == id; ++direct) nearest.consider(*direct, period_);
     for (const auto& [messages, senders] : channel.broadcasts) {
       if (id >= messages[0].to || (messages[0].audience != Message::to_all && messages[0].audience != tile.species))
         continue;
       if (senders) {
         senders->nearest({.centre = nearest.hearer, .skipped_id = static_cast<double>(id)}, found);
-        if (!found.empty()) nearest.consider(messages[found[0].index]);
+        if (!found.empty()) nearest.consider(messages[found[0].index], period_);
         continue;
       }
       for (const Message& message : messages) {
-        if (message.sender != id) nearest.consider(message);
+        if (message.sender != id) nearest.consider(message, period_);
         if (nearest.message != nullptr && !channel.read) break;
       }
     }

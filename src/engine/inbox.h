@@ -12,8 +12,8 @@ namespace covey::detail {
 /// The messages that are heard in this step. A broadcast is kept once, however many hear it.
 class Inbox {
  public:
-  /// Takes the messages out of `mail`.
-  void receive(const Schema& schema, std::vector<Message>& mail, Vec period, Workers& workers);
+  /// Takes all messages out of the world. From now on no agent may move before it has heard them.
+  void receive(const Schema& schema, World& world, Workers& workers);
   /// Answers `Service::hear`. `found` is working memory.
   void hear(EventId event, const Tile& tile, std::span<double* const> results, std::vector<Tree::Found>& found) const;
 

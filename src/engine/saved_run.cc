@@ -15,6 +15,8 @@ constexpr std::string_view magic = "covey-run";
 constexpr std::int64_t newest_format = 2;
 /// The clock's five integers and three times, which follow the seed.
 constexpr std::size_t clock_bytes = 8 * sizeof(double);
+/// The least that a message takes.
+constexpr std::size_t message_bytes = 88;
 
 InputError damage(std::string_view what) { return InputError(fmt::format("this saved run is damaged: {}", what)); }
 
@@ -55,14 +57,28 @@ void write_species(const Schema& schema, int species, const Population& populati
   }
 }
 
+void write_message(const Schema& schema, const Message& message, ByteWriter& out) {
+  out.text(schema.events[message.event].name);
+  for (const std::int64_t each : {Id{message.audience}, message.to, message.sender, Id{message.rank}}) out.integer(each);
+  write_vector(message.from, out);
+  write_vector(message.value, out);
+}
+
 void write_mail(const Schema& schema, const std::vector<Message>& mail, ByteWriter& out) {
   out.integer(mail.size());
-  for (const Message& message : mail) {
-    out.text(schema.events[message.event].name);
-    for (const std::int64_t each : {Id{message.audience}, message.to, message.sender, Id{message.rank}})
-      out.integer(each);
-    write_vector(message.from, out);
-    write_vector(message.value, out);
+  for (const Message& message : mail) write_message(schema, message, out);
+}
+
+void write_multicasts(const Schema& schema, const Multicasts& multicasts, ByteWriter& out) {
+  out.integer(multicasts.roster.size());
+  for (const Id id : multicasts.roster) out.integer(id);
+  out.integer(multicasts.all.size());
+  for (const auto& [message, hearers] : multicasts.all) {
+    write_message(schema, message, out);
+    out.integer(hearers.runs.size());
+    for (const auto& [first_word, words, bits] : hearers.runs) {
+      for (const std::uint64_t each : {std::uint64_t{first_word}, std::uint64_t{words}, bits}) out.integer(each);
+    }
   }
 }
 
@@ -158,23 +174,45 @@ void check_ids(const World& world) {
   require(std::ssize(ids) <= limits::agents, "it has too many agents");
 }
 
+Message read_message(const Schema& schema, ByteReader& in) {
+  const std::optional<EventId> event = schema.find_event(in.text());
+  require(event.has_value(), "a message is of no event");
+  const Message message{*event,
+                        static_cast<int>(read_integer(in, Message::to_one, schema.species_count() - 1)),
+                        read_integer(in, 0, limits::id),
+                        read_integer(in, nobody, limits::id),
+                        static_cast<int>(read_integer(in, 0, std::numeric_limits<int>::max())),
+                        read_vector(in),
+                        read_vector(in)};
+  require(std::isfinite(dot(message.from, message.from)), "a message comes from nowhere");
+  require(schema.events[*event].type != Type::agent || is_whole(message.value.x, nobody, limits::id),
+          "a message holds no agent");
+  return message;
+}
+
 std::vector<Message> read_mail(const Schema& schema, ByteReader& in) {
-  std::vector<Message> mail(in.count(88));
-  for (Message& message : mail) {
-    const std::optional<EventId> event = schema.find_event(in.text());
-    require(event.has_value(), "a message is of no event");
-    message = {*event,
-               static_cast<int>(read_integer(in, Message::to_one, schema.species_count() - 1)),
-               read_integer(in, 0, limits::id),
-               read_integer(in, nobody, limits::id),
-               static_cast<int>(read_integer(in, 0, std::numeric_limits<int>::max())),
-               read_vector(in),
-               read_vector(in)};
-    require(std::isfinite(dot(message.from, message.from)), "a message comes from nowhere");
-    require(schema.events[*event].type != Type::agent || is_whole(message.value.x, nobody, limits::id),
-            "a message holds no agent");
-  }
+  std::vector<Message> mail(in.count(message_bytes));
+  for (Message& message : mail) message = read_message(schema, in);
   return mail;
+}
+
+Multicasts read_multicasts(const Schema& schema, ByteReader& in) {
+  Multicasts multicasts;
+  multicasts.roster.resize(in.count(sizeof(Id)));
+  for (Id& id : multicasts.roster) id = read_integer(in, nobody, limits::id);
+  const auto words = static_cast<std::int64_t>(multicasts.roster.size() / BitRuns::word_bits);
+  multicasts.all.resize(in.count(message_bytes));
+  for (auto& [message, hearers] : multicasts.all) {
+    message = read_message(schema, in);
+    require(message.audience == Message::to_one, "a multicast is not to single agents");
+    hearers.runs.resize(in.count(3 * sizeof(std::int64_t)));
+    for (BitRuns::Run& run : hearers.runs) {
+      run.first_word = static_cast<std::uint32_t>(read_integer(in, 0, words));
+      run.words = static_cast<std::uint32_t>(read_integer(in, 1, words - run.first_word));
+      run.bits = static_cast<std::uint64_t>(in.integer());
+    }
+  }
+  return multicasts;
 }
 
 }  // namespace
@@ -211,6 +249,8 @@ std::string save_run(const ScenarioSource& source, const Schema& schema, World& 
   });
   for (int species = 0; species < schema.species_count(); ++species)
     section("species", [&] { write_species(schema, species, world.species[species], executor, out); });
+  world.multicasts.sort(executor.workers());
+  if (!world.multicasts.all.empty()) section("multicasts", [&] { write_multicasts(schema, world.multicasts, out); });
   sort_mail(world.mail, executor.workers());
   section("mail", [&] { write_mail(schema, world.mail, out); });
   return std::move(out.bytes);
@@ -268,6 +308,8 @@ void SavedRunReader::read_world(const Plan& plan, World& world, Executor& execut
     section("species",
             [&](ByteReader& in) { world.species[species].append(read_species(plan.schema, species, world, in)); });
   check_ids(world);
+  if (format_ > 1 && ByteReader(bytes_).text() == "multicasts")
+    section("multicasts", [&](ByteReader& in) { world.multicasts = read_multicasts(plan.schema, in); });
   section("mail", [&](ByteReader& in) { world.mail = read_mail(plan.schema, in); });
   require(bytes_.at_end(), "there is more after its end");
 }

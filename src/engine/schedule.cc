@@ -12,16 +12,12 @@
 namespace covey::detail {
 namespace {
 
-/// Whether one of the moments `first + k * every` has come since the last step began.
-bool is_due(const World& world, bool by_time, double first, double every) {
-  const double now = by_time ? world.time() : static_cast<double>(world.step);
-  const double before = world.step == 0 ? -infinity : by_time ? world.last_time : now - 1;
+Timetable::Clocks clocks_of(const World& world) {
+  const auto step = static_cast<double>(world.step);
   // 0.1 + 0.2 is not 0.3, yet three steps of 0.1 should reach a time of 0.3.
-  const double slack = 1e-6 * (by_time ? world.settings.dt : 1);
-  const auto moments_by = [&](double clock) {
-    return clock + slack < first ? 0 : every == 0 ? 1 : std::floor((clock + slack - first) / every) + 1;
-  };
-  return moments_by(now) > moments_by(before);
+  constexpr double slack = 1e-6;
+  return {{step, world.step == 0 ? -infinity : step - 1, slack},
+          {world.time(), world.step == 0 ? -infinity : world.last_time, slack * world.settings.dt}};
 }
 
 /// Carries out the keys of `[[at]]` entries.
@@ -107,6 +103,8 @@ struct Editor {
     const double count = rounded(evaluate_now(plan, addition.count, world, perception, executor)[0].number());
     check_room(plan.schema, world, count, addition.span);
     add_generated(plan, addition.start, static_cast<std::size_t>(count), world, perception, executor, &log);
+    for (const JobId job : {addition.count.job, addition.start.position_job, addition.start.rest_job})
+      executor.forget(plan.jobs[job].routine);
   }
 
   void hold(const Edits& edits) const {
@@ -125,10 +123,10 @@ void run_schedule(const Plan& plan, World& world, Perception& perception, Execut
   if (world.scheduled_before > world.step) return;
   world.scheduled_before = world.step + 1;
   const Editor editor{plan, world, perception, executor, log};
-  for (std::size_t index = 0; index < plan.schedule.size(); ++index) {
-    const ScheduleEntry& entry = plan.schedule[index];
-    const auto [first, every] = world.settings.moments[index];
-    if (!is_due(world, entry.by_time, first, every)) continue;
+  // An entry may change `dt`, or the moments of those below it.
+  for (auto index = world.timetable.first_due(0, clocks_of(world)); index;
+       index = world.timetable.first_due(*index + 1, clocks_of(world))) {
+    const ScheduleEntry& entry = plan.schedule[*index];
     if (entry.set) editor.set(*entry.set);
     for (const auto& edits : entry.remove) editor.remove(edits);
     for (const auto& edits : entry.change) editor.change(edits);

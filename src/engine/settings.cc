@@ -81,8 +81,6 @@ void apply_settings(const Plan& plan, World& world, Executor& executor) {
   const Results results = executor.evaluate(model.job, world);
   const auto whole = [&](Output output) { return static_cast<std::int64_t>(rounded(results[output.first][0])); };
   Settings settings{world.settings.space, results[model.dt.first][0], whole(model.steps), whole(model.max_agents)};
-  for (const ScheduleEntry& entry : plan.schedule)
-    settings.moments.emplace_back(results[entry.first][0], results[entry.every][0]);
   if (Geometry geometry = geometry_of(model, results, plan.schema.dimensions);
       !settings.space || geometry != settings.space->geometry()) {
     settings.space = std::make_shared<const Space>(std::move(geometry));
@@ -92,6 +90,7 @@ void apply_settings(const Plan& plan, World& world, Executor& executor) {
   }
   if (settings.dt != world.settings.dt) change_dt(plan.schema, world, settings.dt);
   world.settings = std::move(settings);
+  world.timetable.follow_settings(plan.schedule, [&](OutputId output) { return results[output][0]; });
 }
 
 void set_parameters(const Plan& plan, std::span<const ParameterValue> values, World& world, Executor& executor) {

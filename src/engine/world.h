@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "engine/clock.h"
+#include "engine/multicasts.h"
 #include "engine/population.h"
+#include "engine/timetable.h"
 #include "plan/model.h"
 #include "space/space.h"
 
@@ -43,8 +45,6 @@ struct Settings {
   std::shared_ptr<const Space> space;
   double dt = 1;
   std::int64_t steps = 0, max_agents = 0;
-  /// For each `[[at]]` entry: its first moment, and its interval or 0.
-  std::vector<std::pair<double, double>> moments;
 };
 
 /// What `Simulation::geometry` refers to. Unlike the space, it stays at one address when the world's shape changes.
@@ -55,20 +55,6 @@ struct ShownGeometry {
   ~ShownGeometry() = default;
 
   std::unique_ptr<Geometry> geometry = std::make_unique<Geometry>();
-};
-
-struct Message {
-  static constexpr int to_all = -1, to_one = -2;
-
-  EventId event;
-  /// A species, or one of the above.
-  int audience = to_all;
-  /// The hearer; or, for a species or all, the first id that did not exist at the sending.
-  Id to = 0;
-  Id sender = nobody;
-  /// Orders the messages of one sender.
-  int rank = 0;
-  Vec from, value;
 };
 
 /// All that changes in a run. A copy is an independent world.
@@ -86,10 +72,12 @@ struct World {
   double last_time = 0;
   Globals globals;
   Settings settings;
+  Timetable timetable;
   ShownGeometry shown;
   std::vector<Population> species;
   /// To be heard in the next step.
   std::vector<Message> mail;
+  Multicasts multicasts;
   /// The agents that neither move nor turn in the step under way, ascending.
   std::vector<Id> held;
 
