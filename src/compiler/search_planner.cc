@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "compiler/filter_terms.h"
+
 namespace covey::detail {
 namespace {
 
@@ -184,6 +186,8 @@ decltype(Search::kernel) SearchPlanner::choose_kernel(std::span<const Group> gro
   if (graph_.constant_value(first.over.filter) != 1) {
     nearest.filter = plan_pairs(first.over.of, {&first.over.filter, 1}, args);
     nearest.filter->aggregates = {{Combine::list, ListId(plan_.list_count++)}};
+    nearest.filter_terms = filter_terms(graph_, first.over.filter, nearest.filter->routine.program);
+    nearest.sieve = SieveId(plan_.sieve_count++);
   }
   nearest.terms = plan_aggregates(first, args);
   return nearest;
@@ -210,6 +214,7 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
   const bool inner = graph_.is_of_pair(aggregates[0]);
   const SearchId id = plan_.searches.add(
       {job_, {senses.begin(), senses.end()}, over.of, over.self, inner, choose_kernel(groups, args)});
+  if (over.nearest && graph_.constant_value(over.filter) != 1) perception().filtered.push_back(id);
   if (inner) args.push_back(graph_.call(ServiceCall{Service::own_handle}.tag(), {}, std::array{ValueKind::index})[0]);
   const ServiceCall call{inner ? Service::inner_search : Service::search, id.number()};
   const std::vector<Ref> made = graph_.call(call.tag(), std::move(args), kinds);

@@ -190,6 +190,7 @@ Perception::Perception(const Plan& plan)
       published(plan.published.size()),
       grids(plan.species.size()),
       trees(plan.trees.size()),
+      sieves(plan.sieve_count),
       reduced_version(plan.reductions.size()) {}
 
 void perceive(const Plan& plan, const PerceptionPlan& wanted, World& world, Perception& perception,
@@ -209,6 +210,10 @@ void perceive(const Plan& plan, const PerceptionPlan& wanted, World& world, Perc
     publish(publication, world, perception, executor);
   for (const TreeId tree : wanted.trees) {
     if (plan.trees[tree].size() != 1) build_tree(plan, tree, world, perception, workers);
+  }
+  for (const SearchId search : wanted.filtered) {
+    const auto& nearest = std::get<kernel::Nearest>(plan.searches[search].kernel);
+    perception.sieves[nearest.sieve].build(nearest, perception, workers);
   }
   if (!wanted.directory.empty()) fill_directory(wanted.directory, world, perception, workers);
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/sieve.h"
 #include "engine/world.h"
 #include "plan/plan.h"
 #include "space/grid.h"
@@ -53,6 +54,7 @@ struct Perception {
   IndexedVector<PublishedId, Buffer<double>> published;
   std::vector<SpeciesGrid> grids;
   IndexedVector<TreeId, Tree> trees;
+  IndexedVector<SieveId, Sieve> sieves;
   Directory directory;
   /// The version of the world for which each global reduction was last computed.
   IndexedVector<ReductionId, std::uint64_t> reduced_version;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formula/program.h"
+#include "plan/filter_term.h"
 #include "plan/model.h"
 #include "plan/services.h"
 
@@ -10,6 +11,7 @@ namespace covey::detail {
 using RoutineId = Index<struct RoutineTag>;
 using SearchId = Index<struct SearchTag>;
 using TreeId = Index<struct TreeTag>;
+using SieveId = Index<struct SieveTag>;
 /// A published column is a copy of something that agents read of others, for all species together, indexed by handle.
 using PublishedId = Index<struct PublishedTag>;
 
@@ -98,6 +100,9 @@ struct Nearest {
   TreeId tree;
   /// What the k nearest must pass.
   std::optional<PairProgram> filter;
+  /// Only with a filter.
+  std::vector<FilterTerm> filter_terms;
+  SieveId sieve;
   PairProgram terms;
 };
 }  // namespace kernel
@@ -134,6 +139,8 @@ struct PerceptionPlan {
   std::vector<IndexUse> uses;
   std::vector<Publication> publications;
   std::vector<TreeId> trees;
+  /// The searches for the k nearest that have a filter.
+  std::vector<SearchId> filtered;
   /// The species in which agents are looked up by id.
   std::vector<int> directory;
   std::vector<ReductionId> reductions;
@@ -179,7 +186,7 @@ struct Plan : Model {
   /// What each published column holds, in words.
   IndexedVector<PublishedId, std::string> published;
   IndexedVector<FetchId, PublishedId> fetches;
-  std::size_t routine_count = 0, list_count = 0;
+  std::size_t routine_count = 0, list_count = 0, sieve_count = 0;
 
   const PerceptionPlan& perception_of(JobId job) const { return perceptions[jobs[job].perception]; }
 };
