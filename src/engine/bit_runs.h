@@ -7,7 +7,8 @@
 
 namespace covey::detail {
 
-/// A set of whole numbers as a run-length encoded bitmap. It is small if they lie close together and are added in order.
+/// A set of whole numbers as a run-length encoded bitmap. It is small if they lie close together and are added in
+/// order.
 struct BitRuns {
   static constexpr std::uint32_t word_bits = 64;
   /// Consecutive words of the bitmap, all with the same bits.

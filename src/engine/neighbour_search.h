@@ -44,9 +44,15 @@ class NeighbourSearch {
   void flush(const PairWork& work);
   template <class Neighbours>
   void reduce_lists(const PairWork& work, const Neighbours& neighbours);
+  static Tree::Search search_of(const Query& query, const Tree& tree, std::size_t agent, double most);
   template <class Most>
-  std::span<const Tree::Indexes> find_nearest(const Query& query, TreeId tree, std::size_t first, std::size_t count,
-                                              const Most& most);
+  std::span<const Tree::Indexes> find_nearest(const Query& query, const Tree& tree, std::size_t first,
+                                              std::size_t count, const Most& most);
+  template <class Most>
+  std::span<const Tree::Indexes> find_sifted(const Query& query, SiftedSearch& sifted, std::size_t first,
+                                             std::size_t count, const Most& most);
+  void reduce_nearest(const Query& query, const kernel::Nearest& kernel, const Tree& tree);
+  void reduce_filtered(const Query& query, const kernel::Nearest& kernel, const Tree& tree, SiftedSearch* sifted);
 
   Simd simd_;
   const Traversal& traversal_;

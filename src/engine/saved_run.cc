@@ -59,7 +59,8 @@ void write_species(const Schema& schema, int species, const Population& populati
 
 void write_message(const Schema& schema, const Message& message, ByteWriter& out) {
   out.text(schema.events[message.event].name);
-  for (const std::int64_t each : {Id{message.audience}, message.to, message.sender, Id{message.rank}}) out.integer(each);
+  for (const std::int64_t each : {Id{message.audience}, message.to, message.sender, Id{message.rank}})
+    out.integer(each);
   write_vector(message.from, out);
   write_vector(message.value, out);
 }

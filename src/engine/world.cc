@@ -25,7 +25,9 @@ Globals::Globals(std::size_t count) : values_(count, std::numeric_limits<double>
 }
 
 World::World(const Model& model)
-    : globals(model.global_count()), timetable(model.schedule), species(model.species.size(), Population(model.schema)) {}
+    : globals(model.global_count()),
+      timetable(model.schedule),
+      species(model.species.size(), Population(model.schema)) {}
 
 std::size_t World::count() const {
   std::size_t total = 0;

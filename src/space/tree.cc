@@ -64,10 +64,11 @@ void Tree::split(std::size_t node) {
 template <bool Wraps>
 class Tree::Searcher {
  public:
-  Searcher(const Tree& tree, const Search& search, std::vector<Found>& found)
-      : tree_(tree), search_(search), found_(found), worst_{search.radius * search.radius, infinity} {}
+  Searcher(const Tree& tree, const Search& search, std::vector<Found>& found, Test* test)
+      : tree_(tree), search_(search), found_(found), test_(test), worst_{search.radius * search.radius, infinity} {}
 
   void visit(std::size_t node) {
+    if (test_ != nullptr && !test_->may_admit_any(node)) return;
     if (2 * node >= tree_.nodes_.size()) return visit_leaf(tree_.nodes_[node]);
     std::size_t near = 2 * node;
     double near_gap = gap_to(near);
@@ -96,7 +97,8 @@ class Tree::Searcher {
       const Vec offset =
           Wraps ? offset_between(search_.centre, point.position, tree_.period_) : point.position - search_.centre;
       const Found candidate{dot(offset, offset), point.id, point.index};
-      if (candidate.squared <= worst_.squared && candidate < worst_ && point.id != search_.skipped_id) keep(candidate);
+      const bool improves = candidate.squared <= worst_.squared && candidate < worst_ && point.id != search_.skipped_id;
+      if (improves && (test_ == nullptr || test_->admits(point))) keep(candidate);
     }
   }
 
@@ -124,16 +126,17 @@ class Tree::Searcher {
   const Tree& tree_;
   const Search& search_;
   std::vector<Found>& found_;
+  Test* test_;
   Found worst_;
 };
 
-void Tree::nearest(const Search& search, std::vector<Found>& found) const {
+void Tree::nearest(const Search& search, std::vector<Found>& found, Test* test) const {
   found.clear();
   if (search.most == 0 || !(search.radius >= 0)) return;
   if (period_ == Vec{}) {
-    Searcher<false>(*this, search, found).visit(1);
+    Searcher<false>(*this, search, found, test).visit(1);
   } else {
-    Searcher<true>(*this, search, found).visit(1);
+    Searcher<true>(*this, search, found, test).visit(1);
   }
   if (search.most > short_list) std::ranges::sort(found, std::less{});
 }

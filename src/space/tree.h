@@ -40,6 +40,17 @@ class Tree {
     double lowest_id = 0;
     std::uint32_t begin = 0, end = 0;
   };
+  /// Narrows a search to some of the points.
+  class Test {
+   public:
+    /// False only if it admits none of the node's points.
+    virtual bool may_admit_any(std::size_t node) = 0;
+    virtual bool admits(const Point& point) = 0;
+
+   protected:
+    Test() = default;
+    ~Test() = default;
+  };
   using Indexes = std::vector<std::uint32_t>;
   /// The most searches that can be made together: the lanes of the widest vector.
   static constexpr std::size_t most_together = 8;
@@ -51,7 +62,7 @@ class Tree {
   Vec period() const { return period_; }
 
   /// Replaces `found` with the nearest points, nearest first.
-  void nearest(const Search& search, std::vector<Found>& found) const;
+  void nearest(const Search& search, std::vector<Found>& found, Test* test = nullptr) const;
   /// The same for a few searches, which are much faster together when their centres are close.
   void nearest(std::span<const Search> searches, int dimensions, Simd simd, std::span<Indexes> found) const;
 

@@ -1,0 +1,52 @@
+#include "compiler/filter_terms.h"
+
+#include <map>
+#include <set>
+
+#include "plan/services.h"
+
+namespace covey::detail {
+namespace {
+
+bool tests_sight(const Graph& graph, const Term& term) {
+  if (term.op != Op::result) return false;
+  return ServiceCall::from(graph[term.args[0]].tag).service == Service::in_sight;
+}
+
+}  // namespace
+
+std::vector<FilterTerm> filter_terms(const Graph& graph, Ref filter, const Program& program) {
+  std::map<Ref, std::uint32_t> inputs;
+  for (std::uint32_t index = 0; index < program.inputs.size(); ++index) inputs[program.inputs[index].ref] = index;
+  const auto is_computed = [&](Ref ref) { return !inputs.contains(ref) && operation(graph[ref].op).has_kernel(); };
+
+  // Arguments have lower numbers, so a walk from the highest meets every term.
+  std::set<Ref> needed = {filter};
+  for (auto at = needed.end(); at != needed.begin();) {
+    if (is_computed(*--at)) needed.insert(graph[*at].args.begin(), graph[*at].args.end());
+  }
+
+  using Source = FilterTerm::Source;
+  std::vector<FilterTerm> terms;
+  std::map<Ref, std::uint32_t> places;
+  for (const Ref ref : needed) {
+    const Term& term = graph[ref];
+    FilterTerm made{tests_sight(graph, term) ? Source::truth : Source::unknown, term.kind, term.op};
+    if (const auto constant = graph.constant_value(ref)) {
+      made.source = Source::constant;
+      made.constant = *constant;
+    } else if (inputs.contains(ref)) {
+      made.source = Source::input;
+      made.args[0] = inputs[ref];
+    } else if (is_computed(ref)) {
+      made.source = Source::operation;
+      for (std::size_t index = 0; index < made.args.size(); ++index)
+        made.args[index] = places[term.args[index < term.args.size() ? index : 0]];
+    }
+    places[ref] = static_cast<std::uint32_t>(terms.size());
+    terms.push_back(made);
+  }
+  return terms;
+}
+
+}  // namespace covey::detail
