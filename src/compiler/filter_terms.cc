@@ -8,8 +8,8 @@
 namespace covey::detail {
 namespace {
 
-bool tests_sight(const Graph& graph, const Term& term) {
-  if (term.op != Op::result) return false;
+bool is_fraction(const Graph& graph, const Term& term) {
+  if (term.op != Op::result) return term.op == Op::draw;
   return ServiceCall::from(graph[term.args[0]].tag).service == Service::in_sight;
 }
 
@@ -18,7 +18,9 @@ bool tests_sight(const Graph& graph, const Term& term) {
 std::vector<FilterTerm> filter_terms(const Graph& graph, Ref filter, const Program& program) {
   std::map<Ref, std::uint32_t> inputs;
   for (std::uint32_t index = 0; index < program.inputs.size(); ++index) inputs[program.inputs[index].ref] = index;
-  const auto is_computed = [&](Ref ref) { return !inputs.contains(ref) && operation(graph[ref].op).has_kernel(); };
+  const auto is_computed = [&](Ref ref) {
+    return !inputs.contains(ref) && operation(graph[ref].op).has_kernel() && !is_fraction(graph, graph[ref]);
+  };
 
   // Arguments have lower numbers, so a walk from the highest meets every term.
   std::set<Ref> needed = {filter};
@@ -31,7 +33,7 @@ std::vector<FilterTerm> filter_terms(const Graph& graph, Ref filter, const Progr
   std::map<Ref, std::uint32_t> places;
   for (const Ref ref : needed) {
     const Term& term = graph[ref];
-    FilterTerm made{tests_sight(graph, term) ? Source::truth : Source::unknown, term.kind, term.op};
+    FilterTerm made{is_fraction(graph, term) ? Source::fraction : Source::unknown, term.kind, term.op};
     if (const auto constant = graph.constant_value(ref)) {
       made.source = Source::constant;
       made.constant = *constant;

@@ -10,11 +10,11 @@ constexpr Interval any_number{-infinity, infinity};
 /// For an operation that is monotonic in each argument.
 template <class Operation>
 Interval at_corners(const Interval& a, const Interval& b, const Operation& operation) {
-  Interval found;
-  for (const double x : {a.low, a.high}) {
-    for (const double y : {b.low, b.high}) found.add(Interval::of(operation(x, y)));
-  }
-  return found;
+  const double first = operation(a.low, b.low), second = operation(a.low, b.high);
+  const double third = operation(a.high, b.low), fourth = operation(a.high, b.high);
+  if (std::isunordered(first, second) || std::isunordered(third, fourth)) return Interval::anything();
+  return {std::min(std::min(first, second), std::min(third, fourth)),
+          std::max(std::max(first, second), std::max(third, fourth))};
 }
 
 Interval product_bounds(const Interval& a, const Interval& b) {
@@ -92,11 +92,8 @@ Interval bounds_for_numbers(Op op, const Interval& a, const Interval& b, const I
 Interval bounds_of(Op op, const Interval& a, const Interval& b, const Interval& c) {
   if (op == Op::select) return choice_bounds(a, b, c);
   if (op == Op::is_nan) return truth_bounds(false, a.may_be_nan);
-  if (op == Op::draw) return {0, 1};
-  Interval found = bounds_for_numbers(op, a, b, c);
-  const int arity = operation(op).arity;
-  found.may_be_nan |= a.may_be_nan || (arity > 1 && b.may_be_nan) || (arity > 2 && c.may_be_nan);
-  return found;
+  const auto [low, high, makes_nan] = bounds_for_numbers(op, a, b, c);
+  return {low, high, makes_nan || a.may_be_nan || b.may_be_nan || c.may_be_nan};
 }
 
 }  // namespace covey::detail

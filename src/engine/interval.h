@@ -18,14 +18,16 @@ struct Interval {
   static Interval of(double value) { return std::isnan(value) ? anything() : Interval{value, value}; }
 
   void add(const Interval& other) {
-    *this = {std::min(low, other.low), std::max(high, other.high), may_be_nan || other.may_be_nan};
+    low = std::min(low, other.low);
+    high = std::max(high, other.high);
+    may_be_nan |= other.may_be_nan;
   }
   bool holds_zero() const { return low <= 0 && high >= 0; }
   bool is_finite() const { return low > -infinity && high < infinity; }
 };
 
 /// Interval arithmetic: bounds on what an operation's kernel gives for any arguments within theirs. No margin is needed
-/// for rounding, which keeps the order of results. Arguments past the operation's last are ignored.
+/// for rounding, which keeps the order of results. An operation with fewer arguments is given its first again.
 Interval bounds_of(Op op, const Interval& a, const Interval& b, const Interval& c);
 
 }  // namespace covey::detail

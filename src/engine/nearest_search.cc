@@ -110,6 +110,7 @@ void NeighbourSearch::reduce_filtered(const Query& query, const kernel::Nearest&
 void NeighbourSearch::run_kernel(const Query& query, const kernel::Nearest& kernel) {
   const Tree& everyone = query.perception.trees[kernel.tree];
   if (!kernel.filter) return reduce_nearest(query, kernel, everyone);
+  if (!can_sift(kernel)) return reduce_filtered(query, kernel, everyone, nullptr);
   SiftedSearch sifted(query.perception.sieves[kernel.sieve], kernel, query.perception, query.args);
   // A filter that is NaN for a near neighbour is a fault, so where that may happen no neighbour is passed over.
   if (sifted.may_give_nan(query.tile, query.searchers.radius)) return reduce_filtered(query, kernel, everyone, nullptr);

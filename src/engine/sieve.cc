@@ -33,6 +33,10 @@ void add_published(const PairProgram& filter, const Perception& perception, std:
 
 }  // namespace
 
+bool can_sift(const kernel::Nearest& kernel) {
+  return std::ranges::count(kernel.filter_terms, FilterTerm::Source::input, &FilterTerm::source) > 0;
+}
+
 void FilterBounds::set_other(const Perception& perception, std::uint32_t handle) {
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
     if (const auto* const from = std::get_if<pair_input::Published>(&kernel_.filter->inputs[index]))
@@ -75,18 +79,14 @@ Interval FilterBounds::compute() {
   using Source = FilterTerm::Source;
   for (std::size_t index = 0; index < terms_.size(); ++index) {
     const auto& [source, kind, op, args, constant] = kernel_.filter_terms[index];
-    Interval& bounds = terms_[index];
-    if (source == Source::operation) {
-      bounds = bounds_of(op, terms_[args[0]], terms_[args[1]], terms_[args[2]]);
-    } else if (source == Source::input) {
-      bounds = inputs_[args[0]];
-    } else if (source == Source::constant) {
-      bounds = Interval::of(constant);
-    } else {
-      bounds = source == Source::truth ? Interval{0, 1} : Interval::anything();
-    }
-    if (kind != ValueKind::mask) continue;
-    bounds = {std::clamp(bounds.low, 0.0, 1.0), std::clamp(bounds.high, 0.0, 1.0), bounds.may_be_nan};
+    const auto [low, high, may_be_nan] = source == Source::operation
+                                             ? bounds_of(op, terms_[args[0]], terms_[args[1]], terms_[args[2]])
+                                         : source == Source::input    ? inputs_[args[0]]
+                                         : source == Source::constant ? Interval::of(constant)
+                                         : source == Source::fraction ? Interval{0, 1}
+                                                                      : Interval::anything();
+    const Interval possible = kind == ValueKind::mask ? Interval{0, 1} : Interval::anything();
+    terms_[index] = {std::max(low, possible.low), std::min(high, possible.high), may_be_nan};
   }
   return terms_.back();
 }
@@ -95,7 +95,7 @@ void Sieve::build(const kernel::Nearest& kernel, const Perception& perception, W
   thinned_ = false;
   of_all_.assign(kernel.filter->inputs.size(), {});
   of_nodes_.clear();
-  if (std::ranges::none_of(kernel.filter->inputs, is_published)) return;
+  if (!can_sift(kernel) || std::ranges::none_of(kernel.filter->inputs, is_published)) return;
   add_published(*kernel.filter, perception, perception.trees[kernel.tree].points(), of_all_.data());
   thin_out(kernel, perception, workers);
   if (!is_of_other_alone(kernel)) bound_nodes(kernel, perception, workers);

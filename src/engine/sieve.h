@@ -42,6 +42,9 @@ class FilterBounds {
   std::vector<Interval> inputs_, terms_;
 };
 
+/// Whether bounds can tell one pair from another. They cannot where a filter rests only on draws or on sight.
+bool can_sift(const kernel::Nearest& kernel);
+
 /// The index of one filtered search. It is part of a perception.
 class Sieve {
  public:

@@ -14,7 +14,7 @@ struct FilterTerm {
     constant,
     input,      // of the filter's program; the first argument is its index among them
     operation,  // on the terms in `args`
-    truth,      // from a service: 0 or 1, and never NaN
+    fraction,   // a draw or a test of sight: from 0 to 1, and never NaN
     unknown,
   };
 
