@@ -64,14 +64,15 @@ void Tree::split(std::size_t node) {
 template <bool Wraps>
 class Tree::Searcher {
  public:
-  Searcher(const Tree& tree, const Search& search, std::vector<Found>& found)
-      : tree_(tree), search_(search), found_(found), worst_{search.radius * search.radius, infinity} {}
+  Searcher(const Tree& tree, const Search& search, std::vector<Found>& found, Test* test)
+      : tree_(tree), search_(search), found_(found), test_(test), worst_{search.radius * search.radius, infinity} {}
 
   void visit(std::size_t node) {
+    if (test_ != nullptr && !test_->may_admit_any(node)) return;
     if (2 * node >= tree_.nodes_.size()) return visit_leaf(tree_.nodes_[node]);
     std::size_t near = 2 * node;
-    double near_gap = squared_gap(tree_.nodes_[near].box);
-    double far_gap = squared_gap(tree_.nodes_[near + 1].box);
+    double near_gap = gap_to(near);
+    double far_gap = gap_to(near + 1);
     if (far_gap < near_gap) {
       std::swap(near_gap, far_gap);
       ++near;
@@ -86,17 +87,8 @@ class Tree::Searcher {
     return gap < worst_.squared || (gap == worst_.squared && tree_.nodes_[node].lowest_id <= worst_.id);
   }
 
-  double squared_gap(const Box& box) const {
-    const auto along = [](double at, double low, double high, double side) {
-      const double direct = std::max(std::max(low - at, at - high), 0.0);
-      if (!Wraps || side == 0) return direct;
-      return std::min(direct, side - std::max(high - at, at - low));
-    };
-    const Vec at = search_.centre;
-    const Vec gap = {along(at.x, box.low.x, box.high.x, tree_.period_.x),
-                     along(at.y, box.low.y, box.high.y, tree_.period_.y),
-                     along(at.z, box.low.z, box.high.z, tree_.period_.z)};
-    return dot(gap, gap);
+  double gap_to(std::size_t node) const {
+    return squared_gap<Wraps>(search_.centre, tree_.nodes_[node].box, tree_.period_);
   }
 
   void visit_leaf(const Node& leaf) {
@@ -105,7 +97,8 @@ class Tree::Searcher {
       const Vec offset =
           Wraps ? offset_between(search_.centre, point.position, tree_.period_) : point.position - search_.centre;
       const Found candidate{dot(offset, offset), point.id, point.index};
-      if (candidate.squared <= worst_.squared && candidate < worst_ && point.id != search_.skipped_id) keep(candidate);
+      const bool improves = candidate.squared <= worst_.squared && candidate < worst_ && point.id != search_.skipped_id;
+      if (improves && (test_ == nullptr || test_->admits(point))) keep(candidate);
     }
   }
 
@@ -133,16 +126,17 @@ class Tree::Searcher {
   const Tree& tree_;
   const Search& search_;
   std::vector<Found>& found_;
+  Test* test_;
   Found worst_;
 };
 
-void Tree::nearest(const Search& search, std::vector<Found>& found) const {
+void Tree::nearest(const Search& search, std::vector<Found>& found, Test* test) const {
   found.clear();
   if (search.most == 0 || !(search.radius >= 0)) return;
   if (period_ == Vec{}) {
-    Searcher<false>(*this, search, found).visit(1);
+    Searcher<false>(*this, search, found, test).visit(1);
   } else {
-    Searcher<true>(*this, search, found).visit(1);
+    Searcher<true>(*this, search, found, test).visit(1);
   }
   if (search.most > short_list) std::ranges::sort(found, std::less{});
 }
