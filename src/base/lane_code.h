@@ -68,7 +68,7 @@ struct LaneCode {
     std::array<Id, 3> args{};
     std::uint64_t index = 0;
 
-    friend auto operator<=>(const Value&, const Value&) = default;
+    friend bool operator==(const Value&, const Value&) = default;
   };
 
   /// A value is computed when a statement first needs it.

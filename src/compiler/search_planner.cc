@@ -247,6 +247,11 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
   const bool inner = graph_.is_of_pair(aggregates[0]);
   const SearchId id = plan_.searches.add(
       {job_, {senses.begin(), senses.end()}, over.of, over.self, inner, choose_kernel(groups, args)});
+  if (!over.nearest && over.of.size() >= fewest_species_in_joint_grid) {
+    const JointGridId joint = plan_.joint_grids.find_or_add(over.of);
+    plan_.searches[id].joint_grid = joint;
+    find_or_add(perception().joint_grids, joint);
+  }
   if (over.nearest && graph_.constant_value(over.filter) != 1) perception().filtered.push_back(id);
   if (inner) args.push_back(graph_.call(ServiceCall{Service::own_handle}.tag(), {}, std::array{ValueKind::index})[0]);
   const ServiceCall call{inner ? Service::inner_search : Service::search, id.number()};

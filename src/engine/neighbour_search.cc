@@ -57,6 +57,16 @@ void NeighbourSearch::choose_targets(const Query& query) {
                         perception.first_handle[species + 1].number()});
 }
 
+const Candidates& NeighbourSearch::find_candidates(const Query& query, const Searchers& searchers, const Traversal& traversal) {
+  const std::optional<JointGridId> joint = query.search.joint_grid;
+  if (joint && query.perception.joint_grids[*joint].is_in_use()) {
+    query.perception.joint_grids[*joint].find_candidates(searchers, query.search.self, traversal.width, candidates_);
+  } else {
+    traversal.find_candidates(searchers, targets_, query.search.self, candidates_);
+  }
+  return candidates_;
+}
+
 Machine& NeighbourSearch::bind_pairs(const Query& query, const PairProgram& program) {
   const Searchers& searchers = query.searchers;
   const auto& published = query.perception.published;
@@ -144,10 +154,6 @@ void NeighbourSearch::run_kernel(const Query& query, const kernel::FusedSums& ke
     }
     return out;
   };
-  const auto find_candidates = [&](const Searchers& searchers) -> const Candidates& {
-    traversal_.find_candidates(searchers, targets_, query.search.self, candidates_);
-    return candidates_;
-  };
   Searchers outer = query.searchers;
   SumColumns outer_sums = columns_of(kernel.sums);
   if (kernel.second) {
@@ -162,10 +168,10 @@ void NeighbourSearch::run_kernel(const Query& query, const kernel::FusedSums& ke
     // its own candidates only while the larger has few.
     const auto is_short = [&](const Target& target) { return outer.radius[0] <= 1.5 * target.grid->row_height(); };
     if (inner_sums.columns == 0 && inner.radius[0] >= 0 && std::ranges::all_of(targets_, is_short))
-      return traversal_.sum_two(outer, find_candidates(outer), outer_sums, inner.radius[0], inner_sums);
-    traversal_.sum(inner, find_candidates(inner), inner_sums);
+      return traversal_.sum_two(outer, find_candidates(query, outer, traversal_), outer_sums, inner.radius[0], inner_sums);
+    traversal_.sum(inner, find_candidates(query, inner, traversal_), inner_sums);
   }
-  traversal_.sum(outer, find_candidates(outer), outer_sums);
+  traversal_.sum(outer, find_candidates(query, outer, traversal_), outer_sums);
 }
 
 bool NeighbourSearch::run_generated(const Query& query, const PairProgram& program) {
@@ -200,8 +206,8 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
   for (std::size_t index = 0; index < query.results.size(); ++index)
     operands_[first_result + index] = column(query.results[index]);
 
-  const bool shared = find_shared_candidates(searchers, targets_, self, candidates_);
-  if (!shared) traversal_for(Simd::avx2).find_candidates(searchers, targets_, self, candidates_);
+  const bool shared = !query.search.joint_grid && find_shared_candidates(searchers, targets_, self, candidates_);
+  if (!shared) find_candidates(query, searchers, traversal_for(Simd::avx2));
   const LaneArguments arguments{operands_.data(), memory.data(), searchers.count, candidates_.ranges.data(), candidates_.starts.data(),
                                 shared ? 0U : 1U};
   return loops[0](&arguments);
@@ -210,7 +216,7 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
 void NeighbourSearch::run_kernel(const Query& query, const kernel::PairLists& kernel) {
   choose_targets(query);
   if (generates_code(simd_) && run_generated(query, kernel.terms)) return;
-  traversal_.find_candidates(query.searchers, targets_, query.search.self, candidates_);
+  find_candidates(query, query.searchers, traversal_);
   const PairWork work = begin_pairs(query, kernel.terms, query.results);
   for (std::size_t group = 0; group * traversal_.width < query.searchers.count;) {
     group = traversal_.collect(query.searchers, candidates_, group, blocks_per_flush * pair_block / traversal_.width,

@@ -40,6 +40,7 @@ class NeighbourSearch {
   void run_kernel(const Query& query, const kernel::Nearest& kernel);
   bool run_generated(const Query& query, const PairProgram& program);
   void choose_targets(const Query& query);
+  const Candidates& find_candidates(const Query& query, const Searchers& searchers, const Traversal& traversal);
   Machine& bind_pairs(const Query& query, const PairProgram& program);
   PairWork begin_pairs(const Query& query, const PairProgram& program, Columns results);
   void flush(const PairWork& work);

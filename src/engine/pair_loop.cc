@@ -129,7 +129,7 @@ class PairLoopWriter {
     std::vector<Part> parts;
     for (std::size_t index = 0; index < records_.size(); ++index)
       parts.push_back(part_of(index, translator.get(program_.outputs[index], program_.gives_number[index]), offset));
-    write_parts(section, parts, 0, {in_range, write_.never()});
+    write_parts(section, parts, 0, {in_range, LaneWriter::never()});
     if (may_be_own || reads_handle())
       section.push_back({Kind::set, apply(Lane::add, get(handle_), write_.constant(1)), handle_});
   }

@@ -20,6 +20,11 @@ std::optional<TreeId> own_tree(const Plan& plan, const PerceptionPlan& wanted, i
 double usual_radius(const Routine& radius, const World& world, int species, Executor& executor) {
   constexpr int dropped_bits = 32;
   const Population& searchers = world.species[species];
+  const auto is_uniform = [&](const Program::Input& input) { return searchers.read(ColumnId(input.tag)).is_uniform(); };
+  if (std::ranges::all_of(radius.program.inputs, is_uniform)) {
+    const double only = executor.compute(radius, {world}, {&searchers, species, Slot(0), 1})[OutputId(0)][0];
+    return only > 0 ? std::bit_cast<double>(std::bit_cast<std::uint64_t>(only) >> dropped_bits << dropped_bits) : 0;
+  }
   std::atomic<std::uint64_t> total = 0;
   std::atomic<std::uint64_t> counted = 0;
   const auto add_tile = [&](const Results& results) {
@@ -33,35 +38,29 @@ double usual_radius(const Routine& radius, const World& world, int species, Exec
     total += bits;
     counted += positive;
   };
-  const auto is_uniform = [&](const Program::Input& input) { return searchers.read(ColumnId(input.tag)).is_uniform(); };
-  if (std::ranges::all_of(radius.program.inputs, is_uniform)) {
-    add_tile(executor.compute(radius, {world}, {&searchers, species, Slot(0), 1}));
-  } else {
-    executor.compute_all(radius, {world}, species, searchers, add_tile);
-  }
+  executor.compute_all(radius, {world}, species, searchers, add_tile);
   return counted == 0 ? 0 : std::bit_cast<double>(total / counted << dropped_bits);
 }
 
 /// Sets each species' reach: the widest radius among the searches that many agents make of it. NaN where it needs no
 /// grid.
 void choose_reaches(const Plan& plan, const PerceptionPlan& wanted, const World& world, Executor& executor,
-                    std::vector<double>& reaches) {
+                    Perception::Scratch& scratch) {
   const std::vector<Population>& species = world.species;
+  std::vector<double>& reaches = scratch.reaches;
   reaches.assign(species.size(), std::numeric_limits<double>::quiet_NaN());
-  const auto most_searchers = [&](int target) {
-    std::size_t most = 0;
-    for (const PerceptionPlan::IndexUse& use : wanted.uses) {
-      if (use.radius && std::ranges::binary_search(use.of, target))
-        most = std::max(most, species[use.searchers].count());
-    }
-    return most;
-  };
+  scratch.most_searchers.assign(species.size(), 0);
+  for (const PerceptionPlan::IndexUse& use : wanted.uses) {
+    const std::size_t searchers = use.radius ? species[use.searchers].count() : 0;
+    for (const int target : use.of)
+      scratch.most_searchers[target] = std::max(scratch.most_searchers[target], searchers);
+  }
   for (const PerceptionPlan::IndexUse& use : wanted.uses) {
     const std::size_t searchers = species[use.searchers].count();
     if (searchers == 0 || !use.radius) continue;
     const double radius = usual_radius(*use.radius, world, use.searchers, executor);
     for (const int target : use.of) {
-      if (searchers * 8 >= most_searchers(target)) reaches[target] = std::fmax(reaches[target], radius);
+      if (searchers * 8 >= scratch.most_searchers[target] && !(reaches[target] >= radius)) reaches[target] = radius;
     }
   }
   for (const PerceptionPlan::IndexUse& use : wanted.uses) {
@@ -88,7 +87,7 @@ void arrange_in_grid(World& world, int species, Perception& perception, Executor
   const Population& population = world.species[species];
   Perception::SpeciesGrid& own = perception.grids[species];
   const double reach = perception.scratch.reaches[species];
-  if (own.layout_version == population.layout_version() && own.reach == reach) return;
+  if (own.layout_version == population.layout_version() && (own.reach == reach || own.grid.is_as_for(reach))) return;
   own.grid.arrange(population.positions(), population.read(column::id).data, reach, executor.simd(), executor.workers(),
                    perception.scratch.sorting);
   reorder(world, species, perception.scratch, executor.workers());
@@ -193,6 +192,7 @@ Perception::Perception(const Plan& plan)
     : first_handle(plan.species.size() + 1, no_handle + 1),
       published(plan.published.size()),
       grids(plan.species.size()),
+      joint_grids(plan.joint_grids.size()),
       trees(plan.trees.size()),
       sieves(plan.sieve_count),
       reduced_version(plan.reductions.size()) {}
@@ -200,7 +200,7 @@ Perception::Perception(const Plan& plan)
 void perceive(const Plan& plan, const PerceptionPlan& wanted, World& world, Perception& perception,
               Executor& executor) {
   Workers& workers = executor.workers();
-  choose_reaches(plan, wanted, world, executor, perception.scratch.reaches);
+  choose_reaches(plan, wanted, world, executor, perception.scratch);
   for (int species = 0; species < plan.schema.species_count(); ++species) {
     const bool in_grid = !std::isnan(perception.scratch.reaches[species]);
     if (in_grid) arrange_in_grid(world, species, perception, executor);
@@ -212,6 +212,11 @@ void perceive(const Plan& plan, const PerceptionPlan& wanted, World& world, Perc
   }
   for (const PerceptionPlan::Publication& publication : wanted.publications)
     publish(publication, world, perception, executor);
+  for (const JointGridId joint : wanted.joint_grids) {
+    double reach = 0;
+    for (const int species : plan.joint_grids[joint]) reach = std::fmax(reach, perception.scratch.reaches[species]);
+    perception.joint_grids[joint].arrange(plan.joint_grids[joint], reach, plan.schema.dimensions, perception, executor.simd(), workers);
+  }
   for (const TreeId tree : wanted.trees) {
     if (plan.trees[tree].size() != 1) build_tree(plan, tree, world, perception, workers);
   }

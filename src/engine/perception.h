@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/joint_grid.h"
 #include "engine/sieve.h"
 #include "engine/world.h"
 #include "plan/plan.h"
@@ -55,6 +56,7 @@ struct Perception {
   std::vector<Handle> first_handle;
   IndexedVector<PublishedId, Buffer<double>> published;
   std::vector<SpeciesGrid> grids;
+  IndexedVector<JointGridId, JointGrid> joint_grids;
   IndexedVector<TreeId, Tree> trees;
   IndexedVector<SieveId, Sieve> sieves;
   Directory directory;
@@ -64,6 +66,7 @@ struct Perception {
   /// Memory that only `perceive` needs.
   struct Scratch {
     std::vector<double> reaches;
+    std::vector<std::size_t> most_searchers;
     Grid::Scratch sorting;
     Buffer<double> spare_column;
   } scratch;

@@ -86,7 +86,7 @@ class CandidateFinder {
     Box box{{}, {}};
     COVEY_EACH(axis, Dimensions) {
       const V at = load(searchers_.position[axis] + agent);
-      // The margin covers the rounding of squares, of this sum and of an image across an edge.
+      // As `with_margin`.
       const V reach = radius + (radius + hn::Abs(at) + all(searchers_.period[axis] + 1e-140)) * all(0x1p-48);
       low[axis] = hn::IfThenElse(searches, at - reach, all(infinity));
       high[axis] = hn::IfThenElse(searches, at + reach, all(-infinity));

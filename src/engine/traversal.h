@@ -29,6 +29,12 @@ struct Searchers {
   Vec period;
 };
 
+/// How far along an axis to look for neighbours from a coordinate of this size. The margin covers the rounding of
+/// squares, of this sum and of an image across an edge.
+inline double with_margin(double radius, double size, double period) {
+  return radius + (radius + size + (period + 1e-140)) * 0x1p-48;
+}
+
 /// A species among which they look.
 struct Target {
   const Grid* grid = nullptr;
@@ -46,6 +52,7 @@ struct Candidates {
   Buffer<Range> ranges;
   /// Working memory.
   std::vector<SlotRange> runs;
+  Buffer<RawHandle> handles;
   /// Where each group's ranges start, and then where the last end.
   std::array<std::uint32_t, tile_size + 1> starts{};
 };

@@ -8,6 +8,17 @@ namespace covey::detail {
 
 using LaneOp = LaneCode::Op;
 
+LaneWriter::LaneWriter(LaneCode& code) : code_(code) {
+  read(Op::constant, 0);
+  read(Op::constant, ~std::uint64_t{0});
+}
+
+std::size_t LaneWriter::Hash::operator()(const LaneCode::Value& value) const {
+  std::uint64_t hash = value.index + static_cast<std::uint64_t>(value.op);
+  for (const Id arg : value.args) hash = hash * 1009 + arg;
+  return hash;
+}
+
 LaneWriter::Id LaneWriter::intern(const LaneCode::Value& value) {
   const auto [found, added] = known_.try_emplace(value, code_.values.size());
   if (added) code_.values.push_back(value);
@@ -59,7 +70,7 @@ LaneWriter::Id LaneWriter::apply(Op op, Id a, Id b, Id c) {
 LaneTranslator::LaneTranslator(const Program& program, LaneWriter& writer) : program_(program), write_(writer) {}
 
 LaneTranslator::Value LaneTranslator::from_number(Id number) {
-  return {number, write_.apply(LaneOp::not_equal, number, write_.never()),
+  return {number, write_.apply(LaneOp::not_equal, number, LaneWriter::never()),
           write_.apply(LaneOp::unordered, number, number)};
 }
 
@@ -74,7 +85,7 @@ LaneTranslator::Value LaneTranslator::get(std::uint32_t from, bool is_number) {
     // The constants are in the order of their registers.
     const auto constant = std::ranges::lower_bound(program_.constants, from, {}, [](const auto& each) { return each.first; });
     if (constant != program_.constants.end() && constant->first == from) {
-      const auto truth = [&](bool holds) { return holds ? write_.always() : write_.never(); };
+      const auto truth = [&](bool holds) { return holds ? LaneWriter::always() : LaneWriter::never(); };
       registers_[from] = {write_.constant(constant->second), truth(constant->second != 0),
                           truth(std::isnan(constant->second))};
     } else {
@@ -83,7 +94,7 @@ LaneTranslator::Value LaneTranslator::get(std::uint32_t from, bool is_number) {
     }
   }
   Value value = registers_[from];
-  if (is_number) value.is_nan = write_.never();
+  if (is_number) value.is_nan = LaneWriter::never();
   return value;
 }
 
@@ -91,10 +102,10 @@ LaneTranslator::Value LaneTranslator::get(std::uint32_t from, bool is_number) {
 LaneTranslator::Id LaneTranslator::length(Id x, Id y, Id z, LaneCode::Section& section) {
   const auto square = [&](Id part) { return write_.apply(LaneOp::multiply, part, part); };
   Id sum = write_.apply(LaneOp::add, square(x), square(y));
-  if (z != write_.never()) sum = write_.apply(LaneOp::add, sum, square(z));
+  if (z != LaneWriter::never()) sum = write_.apply(LaneOp::add, sum, square(z));
   const Id bits = write_.apply(LaneOp::bit_or, write_.apply(LaneOp::bit_or, x, y), z);
   const Id tiny = write_.apply(LaneOp::bit_and, write_.apply(LaneOp::less, sum, write_.constant(1e-277)),
-                               write_.apply(LaneOp::not_equal, bits, write_.never()));
+                               write_.apply(LaneOp::not_equal, bits, LaneWriter::never()));
   const Id huge = write_.apply(LaneOp::less, write_.constant(1e277), sum);
   section.push_back({LaneCode::Statement::Kind::give_up_if, write_.apply(LaneOp::bit_or, tiny, huge)});
   return write_.apply(LaneOp::sqrt, sum);
@@ -117,7 +128,7 @@ LaneTranslator::Id LaneTranslator::arithmetic(Op op, Id a, Id b) {
     case Op::divide:   return write_.apply(LaneOp::divide, a, b);
       // clang-format on
     case Op::share:
-      return write_.apply(LaneOp::bit_clear, write_.apply(LaneOp::equal, b, write_.never()),
+      return write_.apply(LaneOp::bit_clear, write_.apply(LaneOp::equal, b, LaneWriter::never()),
                           write_.apply(LaneOp::divide, a, b));
     case Op::nearest_image: {
       const Id sides = write_.apply(LaneOp::divide, write_.absolute(a), b);
@@ -161,7 +172,7 @@ LaneTranslator::Value LaneTranslator::result_of(const Instruction& instruction, 
   switch (instruction.op) {
       // clang-format off
     case Op::copy:         return a;
-    case Op::is_nan:       return from_truth(a.is_nan, write_.never());
+    case Op::is_nan:       return from_truth(a.is_nan, LaneWriter::never());
     case Op::minimum:      return extreme(LaneOp::minimum);
     case Op::maximum:      return extreme(LaneOp::maximum);
     case Op::less:         return test(LaneOp::less, a.number, b.number);
@@ -177,7 +188,7 @@ LaneTranslator::Value LaneTranslator::result_of(const Instruction& instruction, 
     case Op::within:
       return from_truth(write_.apply(LaneOp::bit_and, write_.apply(LaneOp::less_equal, b.number, a.number),
                                      write_.apply(LaneOp::less_equal, a.number, c.number)),
-                        write_.never());
+                        LaneWriter::never());
     default:
       return from_number(arithmetic(instruction.op, a.number, b.number));
   }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
 #include <optional>
+#include <unordered_map>
 
 #include "base/lane_code.h"
 #include "formula/program.h"
@@ -14,22 +16,27 @@ class LaneWriter {
   using Id = LaneCode::Id;
   using Op = LaneCode::Op;
 
-  explicit LaneWriter(LaneCode& code) : code_(code) {}
+  explicit LaneWriter(LaneCode& code);
 
   Id read(Op op, std::uint64_t index = 0) { return intern({op, {}, index}); }
   Id constant(double value);
-  Id never() { return read(Op::constant, 0); }
-  Id always() { return read(Op::constant, ~std::uint64_t{0}); }
+  static Id never() { return 0; }
+  static Id always() { return 1; }
   Id apply(Op op, Id a, Id b = 0, Id c = 0);
   Id absolute(Id a) { return apply(Op::bit_and, a, read(Op::constant, ~std::uint64_t{0} >> 1U)); }
   Id sign_of(Id a) { return apply(Op::bit_and, a, constant(-0.0)); }
 
  private:
+  struct Hash {
+    std::size_t operator()(const LaneCode::Value& value) const;
+  };
+
   Id intern(const LaneCode::Value& value);
   std::optional<Id> simplified(Op op, Id a, Id b, Id c);
 
   LaneCode& code_;
-  std::map<LaneCode::Value, Id> known_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<LaneCode::Value, Id, Hash> known_{&memory_};
 };
 
 /// Turns a program's instructions into lane code that gives the same bits as their kernels.

@@ -10,6 +10,7 @@ namespace covey::detail {
 
 using RoutineId = Index<struct RoutineTag>;
 using SearchId = Index<struct SearchTag>;
+using JointGridId = Index<struct JointGridTag>;
 using TreeId = Index<struct TreeTag>;
 using SieveId = Index<struct SieveTag>;
 /// A published column is a copy of something that agents read of others, for all species together, indexed by handle.
@@ -113,6 +114,9 @@ struct Nearest {
 };
 }  // namespace kernel
 
+/// A search among fewer species looks in each one's own grid.
+inline constexpr std::size_t fewest_species_in_joint_grid = 9;
+
 /// One pass over neighbours, which gives one or more aggregates.
 struct Search {
   JobId job;
@@ -123,6 +127,8 @@ struct Search {
   /// It runs once for each pair of the search around it.
   bool inner = false;
   std::variant<kernel::FusedSums, kernel::PairLists, kernel::Nearest> kernel;
+  /// Of a search within a radius among many species.
+  std::optional<JointGridId> joint_grid;
 };
 
 /// What must be indexed, published and reduced before a group of jobs can run.
@@ -145,6 +151,7 @@ struct PerceptionPlan {
   std::vector<IndexUse> uses;
   std::vector<Publication> publications;
   std::vector<TreeId> trees;
+  std::vector<JointGridId> joint_grids;
   /// The searches for the k nearest that have a filter.
   std::vector<SearchId> filtered;
   /// The species in which agents are looked up by id.
@@ -187,8 +194,9 @@ struct Plan : Model {
   IndexedVector<JobId, Job> jobs;
   IndexedVector<PerceptionId, PerceptionPlan> perceptions;
   IndexedVector<SearchId, Search> searches;
-  /// The species in each k-d tree.
+  /// The species in each k-d tree, and in each joint grid.
   IndexedVector<TreeId, std::vector<int>> trees;
+  IndexedVector<JointGridId, std::vector<int>> joint_grids;
   /// What each published column holds, in words.
   IndexedVector<PublishedId, std::string> published;
   IndexedVector<FetchId, PublishedId> fetches;

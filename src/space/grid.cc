@@ -31,6 +31,16 @@ double even_spacing(Vec extent, std::size_t count) {
   return square >= sides[2] ? square : square * maths::pow(sides[2] / square, 1.0 / 3);
 }
 
+/// With a whole number of rows to the radius, a search touches the fewest.
+double row_height_for(double spacing, double reach) {
+  const double rows_in_reach = std::round(reach / spacing);
+  return rows_in_reach >= 1 && rows_in_reach < 8 ? reach / rows_in_reach : spacing;
+}
+
+bool is_fine_enough(double occupancy, double row_height, double reach) {
+  return occupancy <= crowded || row_height <= 2 * reach;
+}
+
 /// Puts each cell's points in order of x, and then of id. It is an insertion sort, since few points change order in a
 /// step; a cell in which one has moved `far` is sorted afresh.
 void order_within_cells(std::uint32_t* first, std::uint32_t* last, const std::uint32_t* cell, const double* x,
@@ -116,20 +126,32 @@ void Grid::arrange(const Points& points, const double* ids, double reach, Simd s
 }
 
 bool Grid::try_cells(const Points& points, Vec extent, double reach, Simd simd, Workers& workers, Scratch& scratch) {
-  const auto occupancy_with = [&](std::size_t cells) {
-    choose_cells(points.dimensions, extent, std::max(even_spacing(extent, cells), tiny), reach);
-    return count_in_cells(points, simd, workers, scratch);
+  const auto trial_of = [&](std::size_t cells) {
+    const double spacing = std::max(even_spacing(extent, cells), tiny);
+    choose_cells(points.dimensions, extent, spacing, reach);
+    return Trial{spacing, row_height_, count_in_cells(points, simd, workers, scratch)};
   };
-  double occupancy = occupancy_with(count_);
-  if (occupancy > bunched && count_ > few && (occupancy < refinement * crowded || row_height_ <= 4 * reach))
-    occupancy = occupancy_with(static_cast<std::size_t>(refinement) * count_);
-  return occupancy <= crowded || row_height_ <= 2 * reach;
+  first_trial_ = trial_of(count_);
+  finer_trial_.reset();
+  if (wants_finer_cells(first_trial_, reach)) finer_trial_ = trial_of(static_cast<std::size_t>(refinement) * count_);
+  const Trial last = finer_trial_.value_or(first_trial_);
+  return is_fine_enough(last.occupancy, last.row_height, reach);
+}
+
+bool Grid::wants_finer_cells(const Trial& trial, double reach) const {
+  return trial.occupancy > bunched && count_ > few && (trial.occupancy < refinement * crowded || trial.row_height <= 4 * reach);
+}
+
+bool Grid::is_as_for(double reach) const {
+  if (count_ <= few) return true;
+  const auto has_same_rows = [&](const Trial& trial) { return row_height_for(trial.spacing, reach) == trial.row_height; };
+  const Trial last = finer_trial_.value_or(first_trial_);
+  return rows_.empty() && !compressed_ && has_same_rows(first_trial_) && has_same_rows(last) &&
+         wants_finer_cells(first_trial_, reach) == finer_trial_.has_value() && is_fine_enough(last.occupancy, last.row_height, reach);
 }
 
 void Grid::choose_cells(int dimensions, Vec extent, double spacing, double reach) {
-  // With a whole number of rows to the radius, a search touches the fewest.
-  const double rows_in_reach = std::round(reach / spacing);
-  row_height_ = rows_in_reach >= 1 && rows_in_reach < 8 ? reach / rows_in_reach : spacing;
+  row_height_ = row_height_for(spacing, reach);
   cells_ = {.origin = compressed_ ? Vec{} : bounds_.low};
   if (count_ <= few) {
     row_height_ = infinity;

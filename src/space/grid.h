@@ -49,6 +49,9 @@ class Grid {
   /// `reach` is the usual radius of the searches to come. The caller then puts its columns in `scratch.order`.
   void arrange(const Points& points, const double* ids, double reach, Simd simd, Workers& workers, Scratch& scratch);
 
+  /// Whether arranging the same points for this reach is known to give this very grid.
+  bool is_as_for(double reach) const;
+
   /// Replaces `runs` with ones, in order of slot, that hold every point with an image in the box.
   void find_runs(const Box& box, Vec period, std::vector<SlotRange>& runs) const;
 
@@ -105,6 +108,10 @@ class Grid {
     const Span* begin() const { return spans.data(); }
     const Span* end() const { return spans.data() + count; }
   };
+  /// What `try_cells` found for one size of cell.
+  struct Trial {
+    double spacing = 0, row_height = 0, occupancy = 0;
+  };
   struct Row {
     double z = 0, y = 0;
     std::uint32_t begin = 0;
@@ -131,6 +138,7 @@ class Grid {
 
   /// Counts the points into cells that span the extent, and says whether those are fine enough.
   bool try_cells(const Points& points, Vec extent, double reach, Simd simd, Workers& workers, Scratch& scratch);
+  bool wants_finer_cells(const Trial& trial, double reach) const;
   void choose_cells(int dimensions, Vec extent, double spacing, double reach);
   void find_compressed_cells(const Points& points, Simd simd, Workers& workers, std::uint32_t* out) const;
   /// Gives the mean number of points in a point's cell, itself included.
@@ -143,6 +151,8 @@ class Grid {
   std::size_t count_ = 0;
   Box bounds_;
   double row_height_ = 1;
+  Trial first_trial_;
+  std::optional<Trial> finer_trial_;
   /// In compressed coordinates, if the axes are compressed.
   CellLayout cells_;
   std::optional<CompressedAxes> compressed_;
