@@ -44,6 +44,7 @@ bool NanAnalysis::follows_for(const Term& term) const {
     case Op::is_nan:
     case Op::within:
     case Op::draw:
+    case Op::draw_by_table:
       return true;
     case Op::enclosing:
     case Op::copy:
@@ -64,6 +65,8 @@ bool NanAnalysis::follows_for(const Term& term) const {
     case Op::result:
       // Of what is heard, only the value comes from outside the engine.
       return of_numbers || (ServiceCall::from(graph[term.args[0]].tag).service == Service::hear && term.tag < 2);
+    case Op::table:
+      return std::ranges::none_of(graph.table(term.tag), [](std::uint64_t bits) { return std::isnan(std::bit_cast<double>(bits)); });
     case Op::sqrt:
       return graph[term.args[0]].op == Op::squared_distance;
     case Op::select: {

@@ -3,6 +3,7 @@
 #include "compiler/passes.h"
 #include "compiler/search_planner.h"
 #include "formula/algebra.h"
+#include "formula/cases.h"
 
 namespace covey::detail {
 namespace {
@@ -57,6 +58,7 @@ Job plan_job(Ir& ir, JobId id, SearchPlanner& searches, Plan& plan) {
   if (job.sound) job.diagnosis = add_routine(plan, ir.graph, checked, options);
   NanAnalysis if_sound(ir, searches.is_of_living(id), checks);
   options.is_number = [&](Ref ref) { return if_sound.is_number(ref); };
+  tabulate_cases(ir.graph, outputs, options.is_number, options.replaced);
   options.separate_outputs = !job.stores.empty();
   job.routine = add_routine(plan, ir.graph, outputs, options);
   return job;

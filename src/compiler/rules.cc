@@ -27,7 +27,8 @@ class BehaviourBuilder {
 
   void go_to(const Name& state, Scalar guard) {
     const int number = context_.symbols.state_number(agent_.species, state);
-    add(action::GoTo{number}, guard & differ(old_state(), number));
+    behaviour_.transitions.push_back({number, ++rank_});
+    taken_ = select(guard, behaviour_.transitions.size(), taken_);
     state_ = select(guard, number, state_);
   }
 
@@ -42,7 +43,7 @@ class BehaviourBuilder {
   }
 
   void add(Action::What what, Scalar guard) {
-    behaviour_.actions.push_back({build_.output(behaviour_.job, guard), std::move(what)});
+    behaviour_.actions.push_back({build_.output(behaviour_.job, guard), std::move(what), ++rank_});
   }
 
   /// Makes the new state the one that formulas see.
@@ -54,6 +55,7 @@ class BehaviourBuilder {
   }
 
   Behaviour finish() {
+    if (!behaviour_.transitions.empty()) behaviour_.taken = build_.output(behaviour_.job, taken_);
     build_.store(behaviour_.job, agent_.changed);
     return std::move(behaviour_);
   }
@@ -64,7 +66,8 @@ class BehaviourBuilder {
   Context& context_;
   IrBuilder& build_;
   AgentValues agent_;
-  Scalar state_;
+  Scalar state_, taken_ = build_.number(0);
+  int rank_ = 0;
   Behaviour behaviour_;
 };
 

@@ -95,7 +95,7 @@ void act(const Plan& plan, int species, const Sources& sources, Population& popu
   const Job& job = plan.jobs[model.act.job];
   const Operand speeds = population.read(column::speed);
   const bool moves = !model.coasts || !speeds.is_uniform() || speeds[0] != 0;
-  if (population.count() == 0 || (!moves && job.stores.empty() && model.act.actions.empty())) return;
+  if (population.count() == 0 || (!moves && job.stores.empty() && model.act.does_nothing())) return;
 
   const Mover mover{
       sources, population, effects, log, executor.simd(), model.path, plan.schema.columns[column::laps].kept};

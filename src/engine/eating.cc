@@ -120,7 +120,7 @@ void eat(const Plan& plan, std::span<const int> eaters, const Perception& percep
   for (const int species : eaters) {
     const Behaviour& meal = plan.species[species].eating->meal;
     const Job& job = plan.jobs[meal.job];
-    if (job.stores.empty() && meal.actions.empty()) continue;
+    if (job.stores.empty() && meal.does_nothing()) continue;
     Population& population = world.species[species];
     const auto have_meals = [&](const Results& results) {
       record_actions(plan.schema, meal, sources, results, executor.kernels(), effects, log);

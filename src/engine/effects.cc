@@ -45,11 +45,18 @@ struct ActionRecorder {
 
   Handle handle(std::size_t row) const { return sources.perception->handle_of(tile.species, tile.slot(row)); }
 
-  void operator()(const action::GoTo& go_to) const {
+  /// The guard holds the number of each agent's transition.
+  void log_transitions(std::span<const GoTo> transitions) const {
+    if (!log.wants(Event::Kind::state)) return;
     const int first_state = schema.species[tile.species].first_state;
-    log_each(Event::Kind::state, [&](Event& event, std::size_t row) {
-      event.from = static_cast<int>(tile.population->at(column::state, tile.slot(row))) - first_state;
-      event.to = go_to.state - first_state;
+    for_selected([&](std::size_t row) {
+      const GoTo& taken = transitions[static_cast<std::size_t>(guard[row]) - 1];
+      const auto from = static_cast<int>(tile.population->at(column::state, tile.slot(row)));
+      if (from == taken.state) return;
+      Event event = event_of(Event::Kind::state, sources.world, tile.species, *tile.population, tile.slot(row));
+      event.from = from - first_state;
+      event.to = taken.state - first_state;
+      log.note(results.worker, taken.rank, std::move(event));
     });
   }
 
@@ -145,9 +152,10 @@ struct ActionRecorder {
 
 void record_actions(const Schema& schema, const Behaviour& behaviour, const Sources& sources, const Results& results,
                     const Kernels& kernels, Effects& effects, EventLog& log) {
-  int rank = 0;
+  if (!behaviour.transitions.empty())
+    ActionRecorder{schema, sources, results, kernels, effects, log, results[behaviour.taken], 0}.log_transitions(behaviour.transitions);
   for (const Action& action : behaviour.actions)
-    std::visit(ActionRecorder{schema, sources, results, kernels, effects, log, results[action.guard], ++rank},
+    std::visit(ActionRecorder{schema, sources, results, kernels, effects, log, results[action.guard], action.rank},
                action.what);
 }
 

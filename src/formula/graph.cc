@@ -114,6 +114,12 @@ std::vector<Ref> Graph::call(std::uint64_t tag, std::vector<Ref> args, std::span
   return refs;
 }
 
+std::uint64_t Graph::add_table(const std::vector<std::uint64_t>& entries) {
+  const auto [entry, added] = known_tables_.try_emplace(entries, tables_.size());
+  if (added) tables_.push_back(&entry->first);
+  return entry->second;
+}
+
 std::vector<Ref> Graph::reachable(std::span<const Ref> roots) const {
   std::unordered_set<Ref> seen(roots.begin(), roots.end());
   std::vector<Ref> found(seen.begin(), seen.end());

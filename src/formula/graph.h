@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -44,6 +45,10 @@ class Graph {
   /// A call, and a result of each of these kinds. Gives the results.
   std::vector<Ref> call(std::uint64_t tag, std::vector<Ref> args, std::span<const ValueKind> results);
 
+  /// The number of a table with these entries, each a double's bits or a draw's site. Equal tables are one.
+  std::uint64_t add_table(const std::vector<std::uint64_t>& entries);
+  const std::vector<std::uint64_t>& table(std::uint64_t number) const { return *tables_[number]; }
+
   const Term& operator[](Ref ref) const { return *terms_[ref]; }
   std::size_t size() const { return terms_.size(); }
   std::optional<double> constant_value(Ref ref) const;
@@ -64,6 +69,8 @@ class Graph {
 
   std::unordered_map<Term, Ref, Hash> known_;
   std::vector<const Term*> terms_;
+  std::map<std::vector<std::uint64_t>, std::uint64_t> known_tables_;
+  std::vector<const std::vector<std::uint64_t>*> tables_;
 };
 
 }  // namespace covey::detail

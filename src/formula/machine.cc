@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/random.h"
 #include "formula/columns.h"
 #include "formula/lane_writer.h"
 
@@ -14,6 +15,10 @@ Machine::Machine(const Program& program, Simd simd, std::uint64_t seed)
   for (std::size_t index = 0; index < program.registers.size(); ++index)
     registers_.push_back({&memory_[program.places[index]], program.registers[index] == Program::Register::column ? chunk : 0});
   for (const auto& [to, value] : program.constants) std::fill_n(registers_[to].data, chunk, value);
+  keys_ = program.site_tables;
+  for (std::vector<std::uint64_t>& keys : keys_) {
+    for (std::uint64_t& site : keys) site = draw_key(seed, site);
+  }
   for (const Program::Call& call : program.calls) {
     args_.resize(std::max(args_.size(), call.args.size()));
     results_.resize(std::max(results_.size(), call.results.size()));
@@ -57,15 +62,36 @@ void Machine::run(std::size_t count, Services& services) {
       at = program_.blocks[block++].end - 1;
     } else if (instruction.op == Op::enter) {
       enter(instruction);
-    } else if (counts_[instruction.region] == 0) {
-      continue;
-    } else if (instruction.op == Op::gather || instruction.op == Op::scatter) {
-      move_rows(instruction);
-    } else if (instruction.op == Op::call) {
-      serve(program_.calls[instruction.tag], counts_[instruction.region], services);
-    } else {
-      kernels_.run(instruction, registers_.data(), counts_[instruction.region], seed_);
+    } else if (const std::size_t rows = counts_[instruction.region]; rows > 0) {
+      run_alone(instruction, rows, services);
     }
+  }
+}
+
+void Machine::run_alone(const Instruction& instruction, std::size_t count, Services& services) {
+  switch (instruction.op) {
+    case Op::gather:
+    case Op::scatter:
+      return move_rows(instruction);
+    case Op::call:
+      return serve(program_.calls[instruction.tag], count, services);
+    case Op::table:
+      return kernels_.pick_rows(program_.tables[instruction.tag], registers_[instruction.args[0]], count, registers_[instruction.out].data);
+    case Op::draw_by_table:
+      return draw_by_table(instruction);
+    default:
+      return kernels_.run(instruction, registers_.data(), count, seed_);
+  }
+}
+
+void Machine::draw_by_table(const Instruction& instruction) {
+  const std::vector<std::uint64_t>& keys = keys_[instruction.tag];
+  const Operand ids = registers_[instruction.args[0]];
+  const Operand cases = registers_[instruction.args[1]];
+  const auto step = static_cast<std::int64_t>(registers_[instruction.args[2]][0]);
+  for (std::size_t row = 0; row < counts_[instruction.region]; ++row) {
+    const std::uint64_t key = keys[static_cast<std::size_t>(cases[row])];
+    registers_[instruction.out].data[row] = draw(key, static_cast<std::int64_t>(ids[row]), -1, step);
   }
 }
 

@@ -34,6 +34,8 @@ class Machine {
   void serve(const Program::Call& call, std::size_t count, Services& services);
   void enter(const Instruction& instruction);
   void move_rows(const Instruction& instruction);
+  void draw_by_table(const Instruction& instruction);
+  void run_alone(const Instruction& instruction, std::size_t count, Services& services);
   void run_block(std::size_t index);
 
   const Program& program_;
@@ -45,6 +47,8 @@ class Machine {
   std::span<const host::MachineCode::Function> blocks_;
   /// The rows of each region in the run under way.
   std::vector<std::size_t> counts_;
+  /// The generator's key for each of the program's tabulated sites.
+  std::vector<std::vector<std::uint64_t>> keys_;
   /// The calls of `read_globals` so far, and for each register the one that last changed it.
   std::uint64_t readings_ = 0;
   std::vector<std::uint64_t> changed_at_;

@@ -85,6 +85,8 @@ enum class Op : std::uint8_t {
   log,
   power,
   draw,  // for the id a, the other's id b and the step c; the tag is the site
+  table,  // the entry a of the table that the tag numbers
+  draw_by_table,  // for the id a, nobody else and the step c, at the site that is the entry b of the table
 };
 
 struct Operation {
@@ -99,6 +101,7 @@ struct Operation {
     transcendental,
     modulo,
     draw,
+    table,  // reads one of the program's tables
   };
   /// The kind of the result.
   enum class Gives : std::uint8_t {
@@ -123,7 +126,7 @@ struct Operation {
   bool commutative = false;
 
   constexpr bool has_kernel() const {
-    return kernel != Kernel::setup && kernel != Kernel::input && kernel != Kernel::service && kernel != Kernel::rows;
+    return kernel != Kernel::setup && kernel != Kernel::input && kernel != Kernel::service && kernel != Kernel::rows && kernel != Kernel::table;
   }
 };
 
@@ -186,6 +189,8 @@ inline constexpr auto operations = [] {
       {Op::log,              "log",              1,    any,     Gives::real,          Kernel::transcendental},
       {Op::power,            "power",            2,    any,     Gives::real,          Kernel::transcendental},
       {Op::draw,             "draw",             3,    indices, Gives::real,          Kernel::draw,    depends::on_world},
+      {Op::table,            "table",            1,    indices, Gives::declared,      Kernel::table},
+      {Op::draw_by_table,    "draw_by_table",    3,    indices, Gives::real,          Kernel::table,   depends::on_world},
   });
   // clang-format on
 }();

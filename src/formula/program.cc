@@ -1,6 +1,7 @@
 #include "formula/program.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "formula/columns.h"
 #include "formula/nodes.h"
@@ -23,7 +24,7 @@ class ProgramWriter {
     }
     for (const std::uint32_t index : nodes_.order) {
       const Node& node = nodes_.all[index];
-      emit(index, node.op == Op::enter ? regions[node.region].holds : graph_[node.item->ref].tag);
+      emit(index, node.op == Op::enter ? regions[node.region].holds : tag_of(node));
     }
     end_block();
     for (const std::uint32_t output : nodes_.outputs) {
@@ -48,6 +49,19 @@ class ProgramWriter {
     /// Of a call: the nodes that name its results.
     std::vector<std::uint32_t> results;
   };
+
+  /// A table is copied into the program, and gets its number there.
+  std::uint64_t tag_of(const Node& node) {
+    const std::uint64_t tag = graph_[node.item->ref].tag;
+    if (node.op == Op::draw_by_table) {
+      program_.site_tables.push_back(graph_.table(tag));
+      return program_.site_tables.size() - 1;
+    }
+    if (node.op != Op::table) return tag;
+    std::vector<double>& table = program_.tables.emplace_back();
+    for (const std::uint64_t bits : graph_.table(tag)) table.push_back(std::bit_cast<double>(bits));
+    return program_.tables.size() - 1;
+  }
 
   std::uint32_t new_register(Program::Register kind) {
     // The extra chunk keeps columns from all falling on the same cache sets.

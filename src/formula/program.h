@@ -44,6 +44,9 @@ struct Program {
   /// The tag of an `Op::call` in `body` is its index in `calls`.
   std::vector<Instruction> prologue, body;
   std::vector<Call> calls;
+  /// What the tags of `Op::table` and of `Op::draw_by_table` number.
+  std::vector<std::vector<double>> tables;
+  std::vector<std::vector<std::uint64_t>> site_tables;
   std::vector<Block> blocks;
   /// For each region, the one around it. See formula/regions.h.
   std::vector<std::uint32_t> region_parents;

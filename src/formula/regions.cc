@@ -23,35 +23,35 @@ double cost_of_lanes(Op op) {
 // Depth first, so that few values are alive at a time; by a loop, as a long sum is a deep graph.
 TermList::TermList(const Graph& graph, std::span<const Ref> wanted, const ProgramOptions& options) {
   std::unordered_map<Ref, std::uint32_t> listed;
-  struct Visit {
-    Ref written = 0;
-    Item item;
+  std::vector<Item> stack;
+  const auto resolved = [&](Ref ref) {
+    for (auto found = options.replaced.find(ref); found != options.replaced.end(); found = options.replaced.find(ref))
+      ref = found->second;
+    return ref;
   };
-  std::vector<Visit> stack;
   const auto visit = [&](Ref written) {
-    const auto replacement = options.replaced.find(written);
-    const Ref ref = replacement != options.replaced.end() ? replacement->second : written;
+    const Ref ref = resolved(written);
     const Op op = graph[ref].op;
     const bool input = operation(op).kernel == Operation::Kernel::input || (options.is_input && options.is_input(ref));
     const bool is_number = options.is_number && options.is_number(written);
-    stack.push_back({written, {ref, op, {}, input, !input && graph.is_uniform(ref), is_number}});
+    stack.push_back({ref, op, {}, input, !input && graph.is_uniform(ref), is_number});
   };
   for (const Ref output : wanted) {
-    if (!listed.contains(output)) visit(output);
+    if (!listed.contains(resolved(output))) visit(output);
     while (!stack.empty()) {
-      Item& item = stack.back().item;
+      Item& item = stack.back();
       const std::vector<Ref>& args = graph[item.ref].args;
       if (item.input || item.args.size() == args.size()) {
-        listed[stack.back().written] = items.size();
+        listed[item.ref] = items.size();
         items.push_back(std::move(item));
         stack.pop_back();
-      } else if (const auto found = listed.find(args[item.args.size()]); found != listed.end()) {
+      } else if (const auto found = listed.find(resolved(args[item.args.size()])); found != listed.end()) {
         item.args.push_back(found->second);
       } else {
         visit(args[item.args.size()]);
       }
     }
-    outputs.push_back(listed.at(output));
+    outputs.push_back(listed.at(resolved(output)));
   }
 }
 
@@ -95,6 +95,8 @@ std::optional<double> Regions::cost_of(const TermList::Item& item) const {
     case Operation::Kernel::service:
       if (item.op == Op::result) return 0;
       return options_.cost_of_call ? options_.cost_of_call(graph_[item.ref].tag) : std::nullopt;
+    case Operation::Kernel::table:
+      return item.op == Op::table ? 2 : 12;
     case Operation::Kernel::trigonometric:
       return 7;
     default:

@@ -142,9 +142,6 @@ using Audience = std::variant<audience::All, audience::Species, audience::Sense,
 
 /// What an agent does besides changing its own columns, which its job's stores do.
 namespace action {
-struct GoTo {
-  int state = 0;
-};
 struct Raise {
   EventId event;
 };
@@ -171,18 +168,30 @@ struct SetOther {
 }  // namespace action
 
 struct Action {
-  using What = std::variant<action::GoTo, action::Raise, action::Send, action::Say, action::Spawn, action::Die,
+  using What = std::variant<action::Raise, action::Send, action::Say, action::Spawn, action::Die,
                             action::SetOther>;
 
   /// The mask of the agents that do it.
   OutputId guard;
   What what;
+  /// Its place among the job's actions and transitions, from 1, which orders one agent's events and messages.
+  int rank = 0;
+};
+
+/// A transition.
+struct GoTo {
+  int state = 0, rank = 0;
 };
 
 /// A job, and the actions that its outputs ask for, in order.
 struct Behaviour {
   JobId job;
   std::vector<Action> actions;
+  std::vector<GoTo> transitions;
+  /// Where there are any: the number from 1 of the one that each agent takes, or 0.
+  OutputId taken;
+
+  bool does_nothing() const { return actions.empty() && transitions.empty(); }
 };
 
 /// Gives newborn agents whatever they lack, which is NaN in their columns.

@@ -214,13 +214,9 @@ class PlanPrinter {
       line(2, fmt::format("{} {}", name_of(pairs.aggregates[index].how), outputs[index]));
   }
 
-  std::string action_text(const Action& action, const Schema::Species& species) const {
+  std::string action_text(const Action& action) const {
     return match(
         action.what,
-        [&](const action::GoTo& go_to) {
-          return fmt::format("enter {} (state {})", printable(species.state_names[go_to.state - species.first_state]),
-                             go_to.state);
-        },
         [&](const action::Raise& raise) { return "raise " + printable(schema_.events[raise.event].name); },
         [&](const action::Send& send) { return "send " + printable(schema_.events[send.event].name); },
         [](const action::Say&) { return std::string("say"); },
@@ -246,7 +242,13 @@ class PlanPrinter {
         if (behaviour == nullptr || behaviour->job != id) continue;
         for (const Action& action : behaviour->actions)
           line(2, fmt::format("where {}: {}", outputs[action.guard.number()],
-                              action_text(action, schema_.species[job.domain.species])));
+                              action_text(action)));
+        const Schema::Species& species = schema_.species[job.domain.species];
+        for (std::size_t index = 0; index < behaviour->transitions.size(); ++index) {
+          const int state = behaviour->transitions[index].state;
+          line(2, fmt::format("where {} is {}: enter {} (state {})", outputs[behaviour->taken.number()], index + 1,
+                              printable(species.state_names[state - species.first_state]), state));
+        }
       }
       if (id == model.act.job) {
         const auto path = outputs.begin() + model.path.first.number();
