@@ -180,8 +180,11 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
   const auto describe = [&] {
     return loop_over_pairs(program, searchers.dimensions, !self && std::ranges::binary_search(query.search.of, query.tile.species));
   };
-  const auto& loops = program.generated.get(describe).functions;
-  if (loops.empty()) return false;
+  // Generating a loop takes as long as it saves for this many agents, if each has few neighbours.
+  constexpr double agents_to_repay = 4000, agents_like_a_call = 5;
+  const host::MachineCode* const code =
+      program.generated.get((static_cast<double>(searchers.count) + agents_like_a_call) / agents_to_repay, describe);
+  if (code == nullptr || code->functions.empty()) return false;
 
   // The loop only reads these.
   const auto column = [](const double* values) { return Operand{const_cast<double*>(values), chunk}; };  // NOLINT
@@ -210,7 +213,7 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
   if (!shared) find_candidates(query, searchers, traversal_for(Simd::avx2));
   const LaneArguments arguments{operands_.data(), memory.data(), searchers.count, candidates_.ranges.data(), candidates_.starts.data(),
                                 shared ? 0U : 1U};
-  return loops[0](&arguments);
+  return code->functions[0](&arguments);
 }
 
 void NeighbourSearch::run_kernel(const Query& query, const kernel::PairLists& kernel) {

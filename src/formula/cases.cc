@@ -39,19 +39,19 @@ class Splitter {
       : graph_(graph),
         terms_(terms),
         selector_(selector),
-        tested_(terms.items.size()),
         choices_(terms.items.size()),
-        varies_(terms.items.size()),
-        in_case_(terms.items.size()) {
+        varies_(terms.items.size()) {
     for (std::size_t index = 0; index < terms.items.size(); ++index) {
       const TermList::Item& item = terms.items[index];
       if (const auto test = test_in(graph, terms, index); test && terms.items[test->first].ref == selector.ref) {
-        tested_[index] = test->second;
+        tests_.emplace(test->second, index);
         choices_[index] = 1;
         varies_[index] = true;
-      } else if (operation(item.op).has_kernel() && !settled.contains(item.ref)) {
-        survey(index);
+        in_any_case_.push_back(zero_);
+        continue;
       }
+      if (operation(item.op).has_kernel() && !settled.contains(item.ref)) survey(index);
+      in_any_case_.push_back(varies_[index] ? unknown : item.ref);
     }
   }
 
@@ -63,7 +63,7 @@ class Splitter {
     // The last case is for every other value.
     std::vector<std::vector<Ref>> cases(heads.size());
     for (std::size_t number = 0; number <= count; ++number) {
-      value_ = first + static_cast<double>(number);
+      begin_case(first + static_cast<double>(number));
       for (std::size_t head = 0; head < heads.size(); ++head) cases[head].push_back(in_case(heads[head]));
     }
     const Scalar from_first = Scalar{&graph_, selector_.ref} - first;
@@ -77,11 +77,7 @@ class Splitter {
   }
 
  private:
-  /// An item's term in the case for a value.
-  struct InCase {
-    std::optional<double> value;
-    Ref ref = 0;
-  };
+  static constexpr Ref unknown = ~Ref{0};
 
   void survey(std::size_t index) {
     const TermList::Item& item = terms_.items[index];
@@ -108,15 +104,18 @@ class Splitter {
     return heads;
   }
 
-  std::optional<Ref> known(std::uint32_t index) const {
-    if (!varies_[index]) return terms_.items[index].ref;
-    if (const auto tested = tested_[index]) return *tested == value_ ? one_ : zero_;
-    return in_case_[index].value == value_ ? std::optional(in_case_[index].ref) : std::nullopt;
+  /// Forgets the terms of the last case.
+  void begin_case(double value) {
+    in_case_ = in_any_case_;
+    const auto [first, last] = tests_.equal_range(value);
+    for (auto test = first; test != last; ++test) in_case_[test->second] = one_;
   }
+
+  bool is_known(std::uint32_t index) const { return in_case_[index] != unknown; }
 
   /// The argument that is all that remains of an item in this case, if its known arguments leave just one.
   std::optional<std::uint32_t> sole_argument(const TermList::Item& item) const {
-    const auto is = [&](std::size_t arg, Ref constant) { return known(item.args[arg]) == constant; };
+    const auto is = [&](std::size_t arg, Ref constant) { return in_case_[item.args[arg]] == constant; };
     if (item.op == Op::select && (is(0, one_) || is(0, zero_))) return item.args[is(0, one_) ? 1 : 2];
     if (item.op == Op::mask_and_not && is(1, zero_)) return item.args[0];
     if (item.op != Op::mask_and && item.op != Op::mask_or) return {};
@@ -130,35 +129,38 @@ class Splitter {
 
   // By a loop, as the chains are long.
   Ref in_case(std::uint32_t wanted) {
-    for (stack_ = {wanted}; !known(wanted);) {
+    for (stack_ = {wanted}; !is_known(wanted);) {
       const std::uint32_t index = stack_.back();
       const TermList::Item& item = terms_.items[index];
       const std::optional<std::uint32_t> sole = sole_argument(item);
       const std::span<const std::uint32_t> needed = sole ? std::span(&*sole, 1) : std::span(item.args);
-      if (const auto open = std::ranges::find_if(needed, [&](std::uint32_t arg) { return !known(arg); }); open != needed.end()) {
+      if (const auto open = std::ranges::find_if(needed, [&](std::uint32_t arg) { return !is_known(arg); }); open != needed.end()) {
         stack_.push_back(*open);
         continue;
       }
-      std::vector<Ref> args;
-      for (const std::uint32_t arg : sole ? needed.first(0) : needed) args.push_back(*known(arg));
-      in_case_[index] = {value_, sole ? *known(*sole) : graph_.add(item.op, std::move(args), graph_[item.ref].tag)};
+      in_case_[index] = sole ? in_case_[*sole] : rebuilt(item);
       stack_.pop_back();
     }
-    return *known(wanted);
+    return in_case_[wanted];
+  }
+
+  Ref rebuilt(const TermList::Item& item) {
+    std::vector<Ref> args;
+    for (const std::uint32_t arg : item.args) args.push_back(in_case_[arg]);
+    return graph_.add(item.op, std::move(args), graph_[item.ref].tag);
   }
 
   Graph& graph_;
   const TermList& terms_;
   const Selector& selector_;
   const Ref zero_ = graph_.constant(0), one_ = graph_.constant(1);
-  /// For each item: the value that it tests the selector for; the tests that it chooses by, up to the fewest that make
-  /// a chain; and whether it rests on any test.
-  std::vector<std::optional<double>> tested_;
+  /// The items that test the selector for each value.
+  std::multimap<double, std::uint32_t> tests_;
+  /// For each item: the tests that it chooses by, up to the fewest that make a chain; and whether it rests on any test.
   std::vector<std::size_t> choices_;
   std::vector<bool> varies_;
-  /// The selector's value in the case under way.
-  double value_ = 0;
-  std::vector<InCase> in_case_;
+  /// Each item's term in the case under way, and what is known of that beforehand.
+  std::vector<Ref> in_case_, in_any_case_;
   std::vector<std::uint32_t> stack_;
 };
 

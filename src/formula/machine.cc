@@ -45,13 +45,18 @@ void Machine::read_globals(std::span<const double> globals) {
   }
 }
 
+void Machine::look_for_code(std::size_t count) {
+  // Generating an instruction takes as long as fusing it saves for this many rows. Each call is worth a few more.
+  constexpr double rows_to_repay = 40'000, rows_like_a_call = 20;
+  const host::MachineCode* const code = program_.generated.get((static_cast<double>(count) + rows_like_a_call) / rows_to_repay,
+                                                               [&] { return loops_of_blocks(program_); });
+  if (code == nullptr) return;
+  blocks_ = code->functions;
+  generates_ = false;
+}
+
 void Machine::run(std::size_t count, Services& services) {
-  // Generating an instruction takes about as long as interpreting it for this many rows.
-  constexpr std::size_t worth_generating = 4000, rows_like_a_call = 50;
-  if (generates_ && (program_.generated.is_ready() || (work_ += count + rows_like_a_call) > worth_generating)) {
-    blocks_ = program_.generated.get([&] { return loops_of_blocks(program_); }).functions;
-    generates_ = false;
-  }
+  if (generates_) look_for_code(count);
   std::ranges::fill(counts_, 0);
   counts_[0] = count;
   std::size_t block = 0;

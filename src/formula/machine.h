@@ -32,6 +32,7 @@ class Machine {
 
  private:
   void serve(const Program::Call& call, std::size_t count, Services& services);
+  void look_for_code(std::size_t count);
   void enter(const Instruction& instruction);
   void move_rows(const Instruction& instruction);
   void draw_by_table(const Instruction& instruction);
@@ -41,9 +42,8 @@ class Machine {
   const Program& program_;
   const Kernels& kernels_;
   std::uint64_t seed_;
+  /// Machine code for the program's blocks is yet to come.
   bool generates_;
-  /// The work so far, until there has been enough to repay generating code.
-  std::size_t work_ = 0;
   std::span<const host::MachineCode::Function> blocks_;
   /// The rows of each region in the run under way.
   std::vector<std::size_t> counts_;

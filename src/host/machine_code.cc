@@ -138,6 +138,7 @@ class FunctionWriter {
 }  // namespace x86
 
 MachineCode generate(std::span<const LaneCode> loops) try {
+  if (loops.empty()) return {};
   const auto out = std::make_shared<Xbyak::CodeGenerator>(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow);
   std::vector<std::size_t> entries;
   for (const LaneCode& loop : loops) entries.push_back(x86::FunctionWriter(*out, loop).write());
