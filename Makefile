@@ -2,7 +2,7 @@
 WITH := scripts/with-packages
 VENV := .venv/bin
 PIP := $(VENV)/pip install --quiet --disable-pip-version-check
-CXX_FILES = $(shell git ls-files --cached --others --exclude-standard '*.h' '*.cc' ':!bench/baseline.cc')
+CXX_FILES = $(shell git ls-files --cached --others --exclude-standard '*.h' '*.cc' ':!bench/baseline.cc' ':!bench/by_hand')
 MAKEFLAGS += --no-print-directory
 
 .PHONY: build run test-build test sanitize races lint format packages clean
@@ -73,7 +73,7 @@ packages: build
 clean:
 	rm -rf build build-* dist
 
-# For one part or a rough look: make bench BENCH='--quick shapes'. bench/run.py --help lists the parts.
+# For one part or a rough look: make bench BENCH=by-hand, or BENCH='--quick shapes'. bench/run.py --help lists the parts.
 .PHONY: bench validate
 bench: build .venv/installed
 	$(VENV)/python bench/run.py $(BENCH)

@@ -15,6 +15,8 @@ from timing import Bench, BenchError, execute, table, tell
 HERE = Path(__file__).resolve().parent
 BASELINE = "Hand-written C++"
 SIZES = [400, 10_000, 100_000]
+# All programs must follow the baseline's path this closely. It is short, since flocks magnify rounding.
+TOLERANCE, CHECKED_STEPS = 1e-9, 10
 # Agent-steps per second, by program and number of birds.
 Rates = dict[str, dict[int, float]]
 
@@ -26,7 +28,7 @@ class Peer:
     command: tuple[object, ...]
     # A slow peer takes fewer steps. That favours it, since flocks grow denser as they go.
     most_agent_steps: int
-    tolerance: float = 1e-9
+    tolerance: float = TOLERANCE
 
 
 def steps_for(bench: Bench, birds: int) -> int:
@@ -34,10 +36,7 @@ def steps_for(bench: Bench, birds: int) -> int:
 
 
 def baseline(bench: Bench) -> Path:
-    program, source = bench.folder / "baseline", HERE / "baseline.cc"
-    if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
-        execute(os.environ.get("CXX", "g++"), "-O3", "-march=native", "-std=c++20", source, "-o", program)
-    return program
+    return bench.compiled(HERE / "baseline.cc")
 
 
 def baseline_rate(bench: Bench, rule: str, birds: int) -> float:
@@ -100,17 +99,23 @@ def require_same(name: str, found: Path, expected: Path, tolerance: float) -> No
         raise BenchError(f"{name} ends {max(errors):.3g} away from the baseline, so it computes something else")
 
 
+def check_rule(bench: Bench, rule: str, birds: int) -> Path:
+    """Holds covey to the baseline's path, and gives the file of its end."""
+    expected, found = bench.folder / "expected.csv", bench.folder / "found.csv"
+    execute(baseline(bench), rule, birds, CHECKED_STEPS, os.devnull, expected)
+    options = ["--start", start_file(bench, birds), "--tracks", found, "--every", CHECKED_STEPS]
+    bench.run(rule, CHECKED_STEPS, *options, birds=birds)
+    require_same(f"covey's {rule}", found, expected, TOLERANCE)
+    return expected
+
+
 def check_same_work(bench: Bench, peers: list[Peer]) -> None:
-    """All programs must follow the baseline's path. It is short, since flocks magnify rounding."""
-    birds, steps = 400, 10
-    start, expected, found = start_file(bench, birds), bench.folder / "expected.csv", bench.folder / "found.csv"
-    for rule in ["soft-forces", "boids"]:
-        execute(baseline(bench), rule, birds, steps, os.devnull, expected)
-        bench.run(rule, steps, "--start", start, "--tracks", found, "--every", steps, birds=birds)
-        require_same(f"covey's {rule}", found, expected, 1e-9)
+    birds, found = 400, bench.folder / "found.csv"
+    check_rule(bench, "soft-forces", birds)
+    expected = check_rule(bench, "boids", birds)
     for peer in peers:
         found.unlink()
-        execute(*peer.command, start, steps, found)
+        execute(*peer.command, start_file(bench, birds), CHECKED_STEPS, found)
         require_same(peer.name, found, expected, peer.tolerance)
 
 
@@ -136,7 +141,7 @@ def compare(bench: Bench, peers: list[Peer]) -> Rates:
 
 
 def three_digits(number: float) -> str:
-    return f"{number:,.{max(0, 2 - math.floor(math.log10(number)))}f}"
+    return f"{number:,.{max(0, 2 - math.floor(math.log10(number or 1)))}f}"
 
 
 def report(rates: Rates) -> str:

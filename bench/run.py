@@ -1,4 +1,4 @@
-"""Measures covey beside its peers, against its targets, on hard shapes of work and on large inputs.
+"""Measures covey beside hand-written C++ and other tools, at its other jobs, on hard shapes and on large inputs.
 
 Prints Markdown tables, and leaves them and a plot in the output folder.
 """
@@ -10,14 +10,15 @@ import re
 import sys
 from pathlib import Path
 
+import by_hand
+import costs
 import hard_shapes
 import large_inputs
 import rivals
-import targets
 from timing import Bench, BenchError
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-GROUPS = ["peers", "targets", "shapes", "inputs"]
+GROUPS = ["by-hand", "peers", "costs", "shapes", "inputs"]
 
 
 def machine(bench: Bench) -> str:
@@ -32,7 +33,7 @@ def machine(bench: Bench) -> str:
 
 
 def main() -> int:
-    parts = [*GROUPS, "check", *targets.PARTS, *hard_shapes.ALL]
+    parts = [*GROUPS, "check", *by_hand.PARTS, *costs.PARTS, *hard_shapes.ALL]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", metavar="PART", help=f"just these, of: {', '.join(parts)}")
     parser.add_argument("--quick", action="store_true", help="smaller work, once, without the other tools")
@@ -52,8 +53,9 @@ def main() -> int:
     rates = rivals.compare(bench, peers) if "peers" in only else {}
     sections = [
         machine(bench),
+        by_hand.report(bench, only),
         rivals.report(rates) if rates else "",
-        targets.report(bench, only),
+        costs.report(bench, only),
         hard_shapes.report(bench, only),
         large_inputs.report(bench, only),
     ]

@@ -78,6 +78,25 @@ class Bench:
             self.covey, "run", scenario, "--steps", steps, "--threads", threads, "--json", *overrides, *options
         )
 
+    def instruction_sets(self) -> list[str]:
+        """Those that figures are given for, as far as this processor has them."""
+
+        def can_use(simd: str) -> bool:
+            try:
+                self.run("boids", 1, "--simd", simd)
+            except BenchError:
+                return False
+            return True
+
+        return [simd for simd in ["avx2", "avx512"] if can_use(simd)] or ["best"]
+
+    def compiled(self, source: Path, *headers: Path) -> Path:
+        """A hand-written program, which is built if its sources have changed."""
+        program = self.folder / source.stem
+        if not program.exists() or any(program.stat().st_mtime < each.stat().st_mtime for each in [source, *headers]):
+            execute(os.environ.get("CXX", "g++"), "-O3", "-march=native", "-std=c++20", source, "-o", program)
+        return program
+
     def sizes(self, largest: int) -> list[int]:
         """A size of work, and ten times that size."""
         return [largest // 100, largest // 10] if self.quick else [largest // 10, largest]

@@ -1,4 +1,4 @@
-"""The speed and memory targets, each measured beside what it is compared with."""
+"""What threads, size, starting, writing, Python and sweeps cost, each beside what it is compared with."""
 
 import os
 import re
@@ -6,59 +6,59 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from hard_shapes import event_flock, food_chain
 from rivals import SIZES, baseline_rate, covey_rate
-from timing import Bench, BenchError, execute, table, tell
+from timing import Bench, execute, table, tell
 
 Row = list[str]
 
 
-def row(work: str, target: str, measured: str, met: bool) -> Row:
+def row(work: str, measured: str) -> Row:
     tell(f"  {work}: {measured}")
-    return [work, target, measured, "yes" if met else "**no**"]
-
-
-def can_use(bench: Bench, simd: str) -> bool:
-    try:
-        bench.run("boids", 1, "--simd", simd)
-    except BenchError:
-        return False
-    return True
+    return [work, measured]
 
 
 def against_baseline(bench: Bench) -> Iterator[Row]:
-    for rule, goals in [("boids", {"avx512": 5, "avx2": 2.5}), ("soft-forces", {"best": 2.5})]:
-        usable = [simd for simd in goals if can_use(bench, simd)]
-        ratios: dict[str, list[float]] = {simd: [] for simd in usable}
-        for birds in SIZES if usable else []:
-            trials = {simd: partial(covey_rate, bench, rule, birds, simd) for simd in usable}
+    simds, sizes = bench.instruction_sets(), " / ".join(f"{birds:,}" for birds in SIZES)
+    for rule in ["boids", "soft-forces"]:
+        ratios: dict[str, list[str]] = {simd: [] for simd in simds}
+        for birds in SIZES:
+            trials = {simd: partial(covey_rate, bench, rule, birds, simd) for simd in simds}
             rates = bench.in_turn({"baseline": partial(baseline_rate, bench, rule, birds), **trials})
-            for simd in usable:
-                ratios[simd].append(rates[simd] / rates["baseline"])
-        for simd, goal in goals.items():
-            work = f"`{rule}`, one thread, `--simd {simd}`, at {' / '.join(f'{birds:,}' for birds in SIZES)} birds"
-            target = f"{goal} times the baseline"
-            if simd in usable:
-                yield row(work, target, " / ".join(f"{ratio:.2f}" for ratio in ratios[simd]), min(ratios[simd]) >= goal)
-            else:
-                yield [work, target, "this processor cannot", ""]
+            for simd in simds:
+                ratios[simd].append(f"{rates[simd] / rates['baseline']:.2f}")
+        for simd in simds:
+            yield row(f"`{rule}` against the baseline, `--simd {simd}`, at {sizes} birds", " / ".join(ratios[simd]))
+
+
+def two_threads(bench: Bench, work: str, rate: Callable[[int], float]) -> Row:
+    """`rate` takes the number of threads. Two separate runs at once show what the machine's two cores can give."""
+
+    def apart() -> float:
+        with ThreadPoolExecutor(2) as pool:
+            return 2 * min(pool.map(rate, [1, 1]))
+
+    rates = bench.in_turn({"one": partial(rate, 1), "two": partial(rate, 2), "apart": apart})
+    measured = f"{rates['two'] / rates['one']:.2f} (two separate runs: {rates['apart'] / rates['one']:.2f})"
+    return row(f"Two threads against one, {work}", measured)
 
 
 def threads(bench: Bench) -> Iterator[Row]:
-    def apart(birds: int) -> float:
-        with ThreadPoolExecutor(2) as pool:
-            return 2 * min(pool.map(partial(covey_rate, bench, "boids"), [birds] * 2))
+    def rate(scenario: object, settings: dict[str, object], steps: int, count: int) -> float:
+        overrides = [f"--set={key}={value}" for key, value in settings.items()]
+        return bench.run(scenario, steps // (5 if bench.quick else 1), *overrides, threads=count).rate
 
-    # At 400 both take the same path, so only the noise of the measurement is allowed for.
-    for birds, goal, target in [(100_000, 1.8, "1.8 times"), (400, 0.95, "never slower")]:
-        trials = {count: partial(covey_rate, bench, "boids", birds, threads=count) for count in (1, 2)}
-        rates = bench.in_turn({**trials, 0: partial(apart, birds)})
-        measured = f"{rates[2] / rates[1]:.2f} (two separate runs: {rates[0] / rates[1]:.2f})"
-        yield row(f"Two threads against one, at {birds:,}", target, measured, rates[2] >= goal * rates[1])
+    for birds in [100_000, 400]:
+        yield two_threads(bench, f"`boids` at {birds:,}", partial(covey_rate, bench, "boids", birds, "best"))
+    for job, steps in [(event_flock, 200), (food_chain, 50)]:
+        scenario, settings = job(bench, 100_000)
+        work = f"`{scenario}` at 100,000 and the same density"
+        yield two_threads(bench, work, partial(rate, scenario, settings, steps))
 
 
 def growth(bench: Bench) -> Iterator[Row]:
@@ -70,10 +70,8 @@ def growth(bench: Bench) -> Iterator[Row]:
     cores = os.cpu_count() or 1
     cases = [(10_000, 1), (1_000_000, 1), (1_000_000, cores)]
     small, large, parallel = map(bench.in_turn({case: partial(rate, *case) for case in cases}).__getitem__, cases)
-    yield row(
-        "Cost per agent-step, 1,000,000 against 10,000", "at most 1.3", f"{small / large:.2f}", small <= 1.3 * large
-    )
-    yield [f"{cores} threads against one, at 1,000,000", "", f"{parallel / large:.2f}", ""]
+    yield row("Cost per agent-step, 1,000,000 against 10,000", f"{small / large:.2f}")
+    yield row(f"{cores} threads against one, at 1,000,000", f"{parallel / large:.2f}")
 
 
 def serial(bench: Bench) -> Iterator[Row]:
@@ -92,13 +90,13 @@ def serial(bench: Bench) -> Iterator[Row]:
         return 1 - (long_shared - short_shared) / (long - short)
 
     alone = max(bench.in_turn({0: share})[0], 0)
-    yield row("Time on one thread alone, two threads at 1,000,000", "at most 3%", f"{alone:.1%}", alone <= 0.03)
+    yield row("Time on one thread alone, two threads at 1,000,000", f"{alone:.1%}")
 
 
 def memory(bench: Bench) -> Iterator[Row]:
     birds = 1_000_000 if bench.quick else 10_000_000
     each = bench.run("boids", 3, threads=0, birds=birds).peak_bytes / birds
-    yield row(f"Peak memory, {birds:,} boids", "200 bytes per agent", f"{each:.0f}", each <= 200)
+    yield row(f"Peak memory, {birds:,} boids", f"{each:.0f} bytes for each")
 
 
 def start_up(bench: Bench) -> Iterator[Row]:
@@ -113,12 +111,7 @@ def start_up(bench: Bench) -> Iterator[Row]:
     }
     took = bench.in_turn(trials, 10 * bench.repeats)
     ratio = took["covey"] / took["true"]
-    yield row(
-        "Start to exit of `covey run boids --steps 1`",
-        "10 times `true`, or 20 ms",
-        f"{ratio:.1f} times, {took['covey']:.1f} ms",
-        ratio < 10 or took["covey"] < 20,
-    )
+    yield row("Start to exit of `covey run boids --steps 1`", f"{took['covey']:.1f} ms, {ratio:.1f} times `true`")
 
 
 def tracks(bench: Bench) -> Iterator[Row]:
@@ -130,17 +123,15 @@ def tracks(bench: Bench) -> Iterator[Row]:
         return birds * (steps + 1) / seconds
 
     millions = bench.in_turn({0: rows_per_second})[0] / 1e6
-    yield row(
-        "Writing `--tracks`, stepping included", "3 million rows a second", f"{millions:.2f} million", millions >= 3
-    )
+    yield row("Writing `--tracks`, stepping included", f"{millions:.2f} million rows a second")
 
 
 def python(bench: Bench) -> Iterator[Row]:
     birds, steps = 100_000, 10 if bench.quick else 200
-    work, target = "Stepping from Python, reading 100,000 positions at each step", "80% of the command line"
+    work = "Stepping from Python, reading 100,000 positions at each step"
     package = bench.covey.parent / "python"
     if not any(package.glob("covey/_core*")):
-        yield [work, target, "not built: run `make test-build`", ""]
+        yield row(work, "not built: run `make test-build`")
         return
 
     def from_python() -> float:
@@ -150,7 +141,7 @@ def python(bench: Bench) -> Iterator[Row]:
     trials = {"python": from_python, "command": lambda: bench.run("boids", steps, threads=0, birds=birds).rate}
     rates = bench.in_turn(trials)
     share = rates["python"] / rates["command"]
-    yield row(work, target, f"{share:.0%}", share >= 0.8)
+    yield row(work, f"{share:.0%} of the command line's rate")
 
 
 def sweep(bench: Bench) -> Iterator[Row]:
@@ -160,7 +151,7 @@ def sweep(bench: Bench) -> Iterator[Row]:
     stepping = re.findall(r"their steps took ([\d.]+) s", done.stderr)[0]
     ratio = done.seconds * cores / float(stepping)
     work = f"A sweep of {100 * replicates:,} runs of 400 birds, against its stepping time"
-    yield row(work, "at most 1.2", f"{ratio:.2f}", ratio <= 1.2)
+    yield row(work, f"{ratio:.2f}")
 
 
 PARTS = {
@@ -177,5 +168,5 @@ PARTS = {
 
 
 def report(bench: Bench, only: list[str]) -> str:
-    rows = [line for name, part in PARTS.items() if name in only or "targets" in only for line in part(bench)]
-    return table(["Work", "Target", "Measured", "Met"], rows) if rows else ""
+    rows = [line for name, part in PARTS.items() if name in only or "costs" in only for line in part(bench)]
+    return table(["Work", "Measured"], rows) if rows else ""
