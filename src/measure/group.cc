@@ -11,6 +11,7 @@
 #include "covey/measure.h"
 #include "covey/neighbour_index.h"
 #include "measure/finite.h"
+#include "space/checked_points.h"
 #include "space/linked_groups.h"
 
 namespace covey {
@@ -108,7 +109,8 @@ double nearest_distance(std::span<const Vec> positions, Vec period) {
 }
 
 std::vector<std::size_t> group_sizes(std::span<const Vec> positions, double link_distance, Vec period) {
-  std::vector<std::size_t> sizes = detail::linked_group_sizes(detail::checked_tree(positions, period), link_distance);
+  std::vector<std::size_t> sizes =
+      detail::linked_group_sizes(detail::checked_points(positions, period), link_distance, period);
   std::ranges::sort(sizes, std::greater{});
   return sizes;
 }

@@ -2,11 +2,12 @@
 
 #include <vector>
 
-#include "space/tree.h"
+#include "covey/geometry.h"
 
 namespace covey::detail {
 
 /// The sizes, in no fixed order, of the groups that form when points within `link_distance` of each other are linked.
-std::vector<std::size_t> linked_group_sizes(const Tree& tree, double link_distance);
+/// The points lie within the period.
+std::vector<std::size_t> linked_group_sizes(std::vector<Vec> points, double link_distance, Vec period);
 
 }  // namespace covey::detail

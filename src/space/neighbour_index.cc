@@ -1,32 +1,19 @@
 #include "covey/neighbour_index.h"
 
-#include <fmt/format.h>
-
-#include "covey/error.h"
+#include "space/checked_points.h"
 #include "space/tree.h"
 
 namespace covey {
 
-detail::Tree detail::checked_tree(std::span<const Vec> points, Vec period) {
-  if (!is_finite(period) || period.x < 0 || period.y < 0 || period.z < 0) {
-    throw InputError("a period must be finite and not negative");
-  }
-  Tree tree;
-  tree.points().reserve(points.size());
-  for (const Vec& point : points) {
-    const auto index = static_cast<std::uint32_t>(tree.points().size());
-    if (!is_finite(point)) throw InputError(fmt::format("point {} is not finite", index));
-    tree.points().push_back({wrapped(point, period), static_cast<double>(index), index});
-  }
-  Workers this_thread;
-  tree.build(period, this_thread);
-  return tree;
-}
-
 NeighbourIndex::NeighbourIndex(std::span<const Vec> points, Vec period) {
-  tree_ = std::make_shared<detail::Tree>(detail::checked_tree(points, period));
-  points_.reserve(points.size());
-  for (const Vec& point : points) points_.push_back(detail::wrapped(point, period));
+  points_ = detail::checked_points(points, period);
+  auto tree = std::make_shared<detail::Tree>();
+  tree->points().reserve(points_.size());
+  for (std::uint32_t index = 0; index < points_.size(); ++index)
+    tree->points().push_back({points_[index], static_cast<double>(index), index});
+  detail::Workers this_thread;
+  tree->build(period, this_thread);
+  tree_ = std::move(tree);
 }
 
 std::vector<NeighbourIndex::Neighbour> NeighbourIndex::within(Vec centre, double radius) const {

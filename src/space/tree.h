@@ -95,8 +95,4 @@ class Tree {
   Vec period_;
 };
 
-/// A tree of a user's points, each with its place in the list as its id and index. Throws `InputError` for a point or
-/// a period that is not finite.
-Tree checked_tree(std::span<const Vec> points, Vec period);
-
 }  // namespace covey::detail
