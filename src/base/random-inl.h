@@ -30,7 +30,8 @@ HWY_INLINE void philox_round(Bits& first, Bits& second, Bits key) {
   const Bits bottom = low_product(first, low);
   const Bits cross = low_product(upper, low) + hn::ShiftRight<32>(bottom);
   const Bits middle = low_product(first, high) + hn::And(cross, mask);
-  first = hn::Xor(low_product(upper, high) + hn::ShiftRight<32>(cross) + hn::ShiftRight<32>(middle), hn::Xor(key, second));
+  first =
+      hn::Xor(low_product(upper, high) + hn::ShiftRight<32>(cross) + hn::ShiftRight<32>(middle), hn::Xor(key, second));
   second = hn::Or(hn::ShiftLeft<32>(middle), hn::And(bottom, mask));
 }
 

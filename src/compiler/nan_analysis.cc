@@ -66,7 +66,8 @@ bool NanAnalysis::follows_for(const Term& term) const {
       // Of what is heard, only the value comes from outside the engine.
       return of_numbers || (ServiceCall::from(graph[term.args[0]].tag).service == Service::hear && term.tag < 2);
     case Op::table:
-      return std::ranges::none_of(graph.table(term.tag), [](std::uint64_t bits) { return std::isnan(std::bit_cast<double>(bits)); });
+      return std::ranges::none_of(graph.table(term.tag),
+                                  [](std::uint64_t bits) { return std::isnan(std::bit_cast<double>(bits)); });
     case Op::sqrt:
       return graph[term.args[0]].op == Op::squared_distance;
     case Op::select: {
@@ -81,8 +82,7 @@ bool NanAnalysis::follows_for(const Term& term) const {
                             graph[term.args[Aggregate::term]].kind == ValueKind::mask);
     case Op::call: {
       const Service service = ServiceCall::from(term.tag).service;
-      return service == Service::claim || service == Service::in_sight ||
-             (service == Service::lookup && of_numbers);
+      return service == Service::claim || service == Service::in_sight || (service == Service::lookup && of_numbers);
     }
     default:
       return false;

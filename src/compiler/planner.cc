@@ -14,7 +14,8 @@ Scalar passes_all(Graph& graph, std::span<const IrJob::Check> checks) {
   std::map<Ref, Scalar> under_guard;
   for (const auto& [value, requirement] : checks) {
     Scalar& passes = under_guard.try_emplace(value.guard, one).first->second;
-    passes = passes & apply(Op::within, Scalar{&graph, value.term}, one.with(requirement.range.low), one.with(requirement.range.high));
+    passes = passes & apply(Op::within, Scalar{&graph, value.term}, one.with(requirement.range.low),
+                            one.with(requirement.range.high));
   }
   Scalar all = one;
   for (const auto& [guard, passes] : under_guard) all = all & select({&graph, guard}, passes, one);
@@ -37,8 +38,9 @@ Job plan_job(Ir& ir, JobId id, SearchPlanner& searches, Plan& plan) {
   std::erase_if(checks, [&](const IrJob::Check& check) {
     const auto [term, guard] = check.value;
     const Range& range = check.requirement.range;
-    const bool spans = ir.graph[term].kind == ValueKind::mask ? range.holds(0) && range.holds(1)
-                                                             : range.holds(-range::endless) && range.holds(range::endless);
+    const bool spans = ir.graph[term].kind == ValueKind::mask
+                           ? range.holds(0) && range.holds(1)
+                           : range.holds(-range::endless) && range.holds(range::endless);
     return spans && options.is_number(term) && options.is_number(guard);
   });
   std::vector<Ref> checked;

@@ -53,7 +53,12 @@ Routine add_routine(Plan& plan, const Graph& graph, std::span<const Ref> outputs
 }
 
 SearchPlanner::SearchPlanner(Ir& ir, Plan& plan)
-    : ir_(ir), graph_(ir.graph), plan_(plan), of_living_(ir, true), of_newborn_(ir, false), publications_(ir.perception_count) {
+    : ir_(ir),
+      graph_(ir.graph),
+      plan_(plan),
+      of_living_(ir, true),
+      of_newborn_(ir, false),
+      publications_(ir.perception_count) {
   plan.perceptions = IndexedVector<PerceptionId, PerceptionPlan>(ir.perception_count);
   plan.list_count = ir.list_count;
   // These are `published::id` and `published::position`.
@@ -67,7 +72,8 @@ bool SearchPlanner::is_of_living(JobId job) const {
   if (domain.is_world()) return false;
   const SpeciesModel& species = plan_.species[domain.species];
   const auto is_its_argument = [&](const GlobalReduction& each) { return each.argument && each.argument->job == job; };
-  return job == species.act.job || std::ranges::any_of(plan_.reductions, is_its_argument) || (species.eating && job == species.eating->prey_job);
+  return job == species.act.job || std::ranges::any_of(plan_.reductions, is_its_argument) ||
+         (species.eating && job == species.eating->prey_job);
 }
 
 ProgramOptions SearchPlanner::options_for(JobId job) {
@@ -242,7 +248,9 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
     }
   }
 
-  const Ref radius = groups[0].needed ? select({&graph_, *groups[0].needed}, Scalar{&graph_, over.radius}, Aggregate::no_search).ref : over.radius;
+  const Ref radius = groups[0].needed
+                         ? select({&graph_, *groups[0].needed}, Scalar{&graph_, over.radius}, Aggregate::no_search).ref
+                         : over.radius;
   std::vector<Ref> args = {radius, groups.size() == 2 ? groups[1].over.radius : over.k};
   const bool inner = graph_.is_of_pair(aggregates[0]);
   const SearchId id = plan_.searches.add(

@@ -153,7 +153,8 @@ struct ActionRecorder {
 void record_actions(const Schema& schema, const Behaviour& behaviour, const Sources& sources, const Results& results,
                     const Kernels& kernels, Effects& effects, EventLog& log) {
   if (!behaviour.transitions.empty())
-    ActionRecorder{schema, sources, results, kernels, effects, log, results[behaviour.taken], 0}.log_transitions(behaviour.transitions);
+    ActionRecorder{schema, sources, results, kernels, effects, log, results[behaviour.taken], 0}.log_transitions(
+        behaviour.transitions);
   for (const Action& action : behaviour.actions)
     std::visit(ActionRecorder{schema, sources, results, kernels, effects, log, results[action.guard], action.rank},
                action.what);

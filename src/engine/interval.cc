@@ -5,52 +5,52 @@
 namespace covey::detail {
 namespace {
 
-constexpr Interval any_number{-infinity, infinity};
+constexpr ValueRange any_number{-infinity, infinity};
 
 /// For an operation that is monotonic in each argument.
 template <class Operation>
-Interval at_corners(const Interval& a, const Interval& b, const Operation& operation) {
+ValueRange at_corners(const ValueRange& a, const ValueRange& b, const Operation& operation) {
   const double first = operation(a.low, b.low), second = operation(a.low, b.high);
   const double third = operation(a.high, b.low), fourth = operation(a.high, b.high);
-  if (std::isunordered(first, second) || std::isunordered(third, fourth)) return Interval::anything();
+  if (std::isunordered(first, second) || std::isunordered(third, fourth)) return ValueRange::anything();
   return {std::min(std::min(first, second), std::min(third, fourth)),
           std::max(std::max(first, second), std::max(third, fourth))};
 }
 
-Interval product_bounds(const Interval& a, const Interval& b) {
-  if ((a.holds_zero() && !b.is_finite()) || (b.holds_zero() && !a.is_finite())) return Interval::anything();
+ValueRange product_bounds(const ValueRange& a, const ValueRange& b) {
+  if ((a.holds_zero() && !b.is_finite()) || (b.holds_zero() && !a.is_finite())) return ValueRange::anything();
   return at_corners(a, b, std::multiplies{});
 }
 
 /// With `zero_is_safe`, 0 / 0 is no NaN.
-Interval quotient_bounds(const Interval& a, const Interval& b, bool zero_is_safe) {
+ValueRange quotient_bounds(const ValueRange& a, const ValueRange& b, bool zero_is_safe) {
   if (!b.holds_zero()) return at_corners(a, b, std::divides{});
   return {-infinity, infinity, (a.holds_zero() && !zero_is_safe) || (!a.is_finite() && !b.is_finite())};
 }
 
-Interval size_bounds(const Interval& a) {
+ValueRange size_bounds(const ValueRange& a) {
   return {a.holds_zero() ? 0 : std::min(std::abs(a.low), std::abs(a.high)), std::max(-a.low, a.high)};
 }
 
 /// A length is not always worked out by the same steps, so this has a margin.
-Interval length_bounds(const Interval& a, const Interval& b, const Interval& c) {
+ValueRange length_bounds(const ValueRange& a, const ValueRange& b, const ValueRange& c) {
   if (!a.is_finite() || !b.is_finite() || !c.is_finite()) return {0, infinity, true};
   const std::array parts = {size_bounds(a), size_bounds(b), size_bounds(c)};
   return {std::max({parts[0].low, parts[1].low, parts[2].low}) * 0.99,
           (parts[0].high + parts[1].high + parts[2].high) * 1.01};
 }
 
-Interval truth_bounds(bool always, bool ever) { return {always ? 1.0 : 0.0, ever ? 1.0 : 0.0}; }
+ValueRange truth_bounds(bool always, bool ever) { return {always ? 1.0 : 0.0, ever ? 1.0 : 0.0}; }
 
-Interval choice_bounds(const Interval& test, const Interval& chosen, const Interval& otherwise) {
-  Interval found{.may_be_nan = test.may_be_nan};
+ValueRange choice_bounds(const ValueRange& test, const ValueRange& chosen, const ValueRange& otherwise) {
+  ValueRange found{.may_be_nan = test.may_be_nan};
   if (test.low < 0 || test.high > 0) found.add(chosen);
   if (test.holds_zero()) found.add(otherwise);
   return found;
 }
 
 /// Where no argument is NaN.
-Interval bounds_for_numbers(Op op, const Interval& a, const Interval& b, const Interval& c) {
+ValueRange bounds_for_numbers(Op op, const ValueRange& a, const ValueRange& b, const ValueRange& c) {
   const bool same = a.low == b.high && a.high == b.low;
   const bool meet = a.low <= b.high && b.low <= a.high;
   switch (op) {
@@ -66,7 +66,7 @@ Interval bounds_for_numbers(Op op, const Interval& a, const Interval& b, const I
     case Op::multiply:     return product_bounds(a, b);
     case Op::divide:       return quotient_bounds(a, b, false);
     case Op::share:        return quotient_bounds(a, b, true);
-    case Op::modulo:       return a.is_finite() && b.low > 0 ? Interval{0, b.high} : Interval::anything();
+    case Op::modulo:       return a.is_finite() && b.low > 0 ? ValueRange{0, b.high} : ValueRange::anything();
     case Op::minimum:      return {std::min(a.low, b.low), std::min(a.high, b.high)};
     case Op::maximum:      return {std::max(a.low, b.low), std::max(a.high, b.high)};
     case Op::less:         return truth_bounds(a.high < b.low, a.low < b.high);
@@ -82,14 +82,14 @@ Interval bounds_for_numbers(Op op, const Interval& a, const Interval& b, const I
     case Op::tanh:         return {-2, 2, !a.is_finite()};
     case Op::exp:          return {0, infinity};
     case Op::atan2:        return any_number;
-    default:               return Interval::anything();
+    default:               return ValueRange::anything();
       // clang-format on
   }
 }
 
 }  // namespace
 
-Interval bounds_of(Op op, const Interval& a, const Interval& b, const Interval& c) {
+ValueRange bounds_of(Op op, const ValueRange& a, const ValueRange& b, const ValueRange& c) {
   if (op == Op::select) return choice_bounds(a, b, c);
   if (op == Op::is_nan) return truth_bounds(false, a.may_be_nan);
   const auto [low, high, makes_nan] = bounds_for_numbers(op, a, b, c);

@@ -9,15 +9,15 @@
 namespace covey::detail {
 
 /// Bounds on a set of values; empty until something is added.
-struct Interval {
+struct ValueRange {
   /// Of those that are not NaN.
   double low = infinity, high = -infinity;
   bool may_be_nan = false;
 
-  static Interval anything() { return {-infinity, infinity, true}; }
-  static Interval of(double value) { return std::isnan(value) ? anything() : Interval{value, value}; }
+  static ValueRange anything() { return {-infinity, infinity, true}; }
+  static ValueRange of(double value) { return std::isnan(value) ? anything() : ValueRange{value, value}; }
 
-  void add(const Interval& other) {
+  void add(const ValueRange& other) {
     low = std::min(low, other.low);
     high = std::max(high, other.high);
     may_be_nan |= other.may_be_nan;
@@ -28,6 +28,6 @@ struct Interval {
 
 /// Interval arithmetic: bounds on what an operation's kernel gives for any arguments within theirs. No margin is needed
 /// for rounding, which keeps the order of results. An operation with fewer arguments is given its first again.
-Interval bounds_of(Op op, const Interval& a, const Interval& b, const Interval& c);
+ValueRange bounds_of(Op op, const ValueRange& a, const ValueRange& b, const ValueRange& c);
 
 }  // namespace covey::detail

@@ -23,7 +23,8 @@ void JointGrid::arrange(std::span<const int> species, double reach, int dimensio
   const Points points{{positions_[0].data(), positions_[1].data(), positions_[2].data()}, count, dimensions};
   const Box bounds = bounds_of(points, simd, workers);
   auto within_reach = static_cast<double>(count);
-  for (int axis = 0; axis < dimensions; ++axis) within_reach *= std::min(1.0, 2 * reach / (bounds.high[axis] - bounds.low[axis]));
+  for (int axis = 0; axis < dimensions; ++axis)
+    within_reach *= std::min(1.0, 2 * reach / (bounds.high[axis] - bounds.low[axis]));
   // Sorting out a neighbour here costs about as much as looking in one species' grid.
   in_use_ = count > 0 && within_reach < 2 * static_cast<double>(species.size());
   if (!in_use_) return;

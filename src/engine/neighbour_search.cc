@@ -57,7 +57,8 @@ void NeighbourSearch::choose_targets(const Query& query) {
                         perception.first_handle[species + 1].number()});
 }
 
-const Candidates& NeighbourSearch::find_candidates(const Query& query, const Searchers& searchers, const Traversal& traversal) {
+const Candidates& NeighbourSearch::find_candidates(const Query& query, const Searchers& searchers,
+                                                   const Traversal& traversal) {
   const std::optional<JointGridId> joint = query.search.joint_grid;
   if (joint && query.perception.joint_grids[*joint].is_in_use()) {
     query.perception.joint_grids[*joint].find_candidates(searchers, query.search.self, traversal.width, candidates_);
@@ -168,7 +169,8 @@ void NeighbourSearch::run_kernel(const Query& query, const kernel::FusedSums& ke
     // its own candidates only while the larger has few.
     const auto is_short = [&](const Target& target) { return outer.radius[0] <= 1.5 * target.grid->row_height(); };
     if (inner_sums.columns == 0 && inner.radius[0] >= 0 && std::ranges::all_of(targets_, is_short))
-      return traversal_.sum_two(outer, find_candidates(query, outer, traversal_), outer_sums, inner.radius[0], inner_sums);
+      return traversal_.sum_two(outer, find_candidates(query, outer, traversal_), outer_sums, inner.radius[0],
+                                inner_sums);
     traversal_.sum(inner, find_candidates(query, inner, traversal_), inner_sums);
   }
   traversal_.sum(outer, find_candidates(query, outer, traversal_), outer_sums);
@@ -178,7 +180,8 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
   const Searchers& searchers = query.searchers;
   const bool self = query.search.self;
   const auto describe = [&] {
-    return loop_over_pairs(program, searchers.dimensions, !self && std::ranges::binary_search(query.search.of, query.tile.species));
+    return loop_over_pairs(program, searchers.dimensions,
+                           !self && std::ranges::binary_search(query.search.of, query.tile.species));
   };
   // Generating a loop takes as long as it saves for this many agents, if each has few neighbours.
   constexpr double agents_to_repay = 4000, agents_like_a_call = 5;
@@ -211,8 +214,8 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
 
   const bool shared = !query.search.joint_grid && find_shared_candidates(searchers, targets_, self, candidates_);
   if (!shared) find_candidates(query, searchers, traversal_for(Simd::avx2));
-  const LaneArguments arguments{operands_.data(), memory.data(), searchers.count, candidates_.ranges.data(), candidates_.starts.data(),
-                                shared ? 0U : 1U};
+  const LaneArguments arguments{operands_.data(),          memory.data(),   searchers.count, candidates_.ranges.data(),
+                                candidates_.starts.data(), shared ? 0U : 1U};
   return code->functions[0](&arguments);
 }
 

@@ -19,7 +19,8 @@ class PairLoopWriter {
     begin_rows();
     LaneCode::Candidates& sections = code_.candidates;
     sections.each_range = {{Kind::set, apply(Lane::bit_or, get(limit_), write_.read(Lane::range_gaps)), range_limit_}};
-    if (may_meet_itself_ || reads_handle()) sections.each_range.push_back({Kind::set, write_.read(Lane::range_begin), handle_});
+    if (may_meet_itself_ || reads_handle())
+      sections.each_range.push_back({Kind::set, write_.read(Lane::range_begin), handle_});
     write_candidate(sections.plain, false, false);
     if (may_meet_itself_) write_candidate(sections.own, true, false);
     write_candidate(sections.across, may_meet_itself_, true);
@@ -54,7 +55,9 @@ class PairLoopWriter {
     return code_.variables++;
   }
 
-  static double start_of(Combine how) { return how == Combine::sum ? 0 : how == Combine::lowest ? infinity : -infinity; }
+  static double start_of(Combine how) {
+    return how == Combine::sum ? 0 : how == Combine::lowest ? infinity : -infinity;
+  }
 
   /// What changes with each candidate comes first, to get the registers.
   void begin_rows() {
@@ -75,7 +78,8 @@ class PairLoopWriter {
     limit_ = variable(section, apply(Lane::blend, apply(Lane::less_equal, write_.constant(0), radius),
                                      apply(Lane::multiply, radius, radius), write_.constant(-1)));
     if (may_meet_itself_)
-      own_ = variable(section, apply(Lane::add, write_.read(Lane::row), write_.read(Lane::single, pair_memory::first_handle)));
+      own_ = variable(section,
+                      apply(Lane::add, write_.read(Lane::row), write_.read(Lane::single, pair_memory::first_handle)));
     for (std::size_t input = 0; input < pairs_.inputs.size(); ++input) {
       if (std::holds_alternative<pair_input::Argument>(pairs_.inputs[input]))
         arguments_[input] = variable(section, write_.read(Lane::operand, operand_of(input)));
@@ -95,12 +99,13 @@ class PairLoopWriter {
   std::size_t operand_of(std::size_t input) const { return pair_operand::first_register + program_.inputs[input].to; }
 
   Id offset_along(int axis, bool across) {
-    const Id offset = apply(Lane::subtract, write_.read(Lane::other, pair_operand::candidate_position + axis),
-                            get(position_[axis]));
+    const Id offset =
+        apply(Lane::subtract, write_.read(Lane::other, pair_operand::candidate_position + axis), get(position_[axis]));
     if (!across) return offset;
     const Id side = write_.read(Lane::single, pair_memory::period + axis * LaneCode::width);
     const Id is_far = apply(Lane::less, apply(Lane::multiply, side, write_.constant(0.5)), write_.absolute(offset));
-    return apply(Lane::subtract, offset, apply(Lane::bit_and, is_far, apply(Lane::bit_or, side, write_.sign_of(offset))));
+    return apply(Lane::subtract, offset,
+                 apply(Lane::bit_and, is_far, apply(Lane::bit_or, side, write_.sign_of(offset))));
   }
 
   void write_candidate(LaneCode::Section& section, bool may_be_own, bool across) {
@@ -147,7 +152,8 @@ class PairLoopWriter {
     const auto is_neutral = [&](Id value) {
       // `0 * offset` is how a formula says "no vector" in two dimensions and in three.
       const auto is_zero_times = [&](Id part) { return value == apply(Lane::multiply, part, write_.constant(0)); };
-      return value == neutral || (neutral == write_.constant(0) && std::any_of(offset.begin(), offset.begin() + dimensions_, is_zero_times));
+      return value == neutral || (neutral == write_.constant(0) &&
+                                  std::any_of(offset.begin(), offset.begin() + dimensions_, is_zero_times));
     };
     while (term.choice && is_neutral((*term.choice)[2].number)) {
       part.conditions.push_back((*term.choice)[0]);
@@ -184,12 +190,14 @@ class PairLoopWriter {
   /// A mask that holds wherever this one does, and that compares squares where this one waits for a root.
   Id at_least(Id mask, int levels = 6) {
     const LaneCode::Value test = code_.values[mask];
-    if (levels > 0 && (test.op == Lane::bit_and || test.op == Lane::bit_or)) return apply(test.op, at_least(test.args[0], levels - 1), at_least(test.args[1], levels - 1));
+    if (levels > 0 && (test.op == Lane::bit_and || test.op == Lane::bit_or))
+      return apply(test.op, at_least(test.args[0], levels - 1), at_least(test.args[1], levels - 1));
     const LaneCode::Value root = code_.values[test.args[0]];
     if ((test.op != Lane::less && test.op != Lane::less_equal) || root.op != Lane::sqrt) return mask;
     // The margin covers the rounding of the root and of the square.
     const Id bound = apply(Lane::maximum, test.args[1], write_.constant(1e-150));
-    return apply(Lane::less_equal, apply(Lane::multiply, root.args[0], write_.constant(1 - 0x1p-48)), apply(Lane::multiply, bound, bound));
+    return apply(Lane::less_equal, apply(Lane::multiply, root.args[0], write_.constant(1 - 0x1p-48)),
+                 apply(Lane::multiply, bound, bound));
   }
 
   /// The parts have their first `depth` conditions in common.
@@ -226,14 +234,16 @@ class PairLoopWriter {
     const Variable record = records_[part.aggregate];
     const Id term = apply(Lane::bit_or, part.term, takers.spoiled);
     if (how == Combine::sum)
-      return section.push_back({Kind::set, apply(Lane::add, get(record), apply(Lane::bit_and, takers.present, term)), record});
+      return section.push_back(
+          {Kind::set, apply(Lane::add, get(record), apply(Lane::bit_and, takers.present, term)), record});
 
     Id ahead = how == Combine::lowest ? apply(Lane::less, term, get(record)) : apply(Lane::less, get(record), term);
     if (!program_.gives_number[part.aggregate]) ahead = apply(Lane::bit_or, ahead, apply(Lane::unordered, term, term));
     const Id id = write_.read(Lane::other, pair_operand::candidate_id);
     if (how == Combine::best) {
-      ahead = apply(Lane::bit_or, ahead,
-                    apply(Lane::bit_and, apply(Lane::equal, term, get(record)), apply(Lane::less, id, get(record + 1))));
+      ahead =
+          apply(Lane::bit_or, ahead,
+                apply(Lane::bit_and, apply(Lane::equal, term, get(record)), apply(Lane::less, id, get(record + 1))));
     }
     const Id better = apply(Lane::bit_and, takers.present, ahead);
     const auto keep = [&](Variable to, Id value) {

@@ -185,7 +185,8 @@ Handle Directory::find(double id) const {
 }
 
 void Directory::find_all(Operand ids, std::size_t count, double* handles) const {
-  for (std::size_t row = 0; row < count; ++row) handles[row] = std::isnan(ids[row]) ? ids[row] : find(ids[row]).number();
+  for (std::size_t row = 0; row < count; ++row)
+    handles[row] = std::isnan(ids[row]) ? ids[row] : find(ids[row]).number();
 }
 
 Perception::Perception(const Plan& plan)
@@ -215,7 +216,8 @@ void perceive(const Plan& plan, const PerceptionPlan& wanted, World& world, Perc
   for (const JointGridId joint : wanted.joint_grids) {
     double reach = 0;
     for (const int species : plan.joint_grids[joint]) reach = std::fmax(reach, perception.scratch.reaches[species]);
-    perception.joint_grids[joint].arrange(plan.joint_grids[joint], reach, plan.schema.dimensions, perception, executor.simd(), workers);
+    perception.joint_grids[joint].arrange(plan.joint_grids[joint], reach, plan.schema.dimensions, perception,
+                                          executor.simd(), workers);
   }
   for (const TreeId tree : wanted.trees) {
     if (plan.trees[tree].size() != 1) build_tree(plan, tree, world, perception, workers);

@@ -13,7 +13,7 @@ bool is_of_other_alone(const kernel::Nearest& kernel) {
 }
 
 /// The nearest images of these offsets, as `offset_between` takes them.
-Interval nearest_images(Interval offsets, double side) {
+ValueRange nearest_images(ValueRange offsets, double side) {
   const double half = side / 2;
   if (side == 0 || (offsets.low >= -half && offsets.high <= half)) return offsets;
   if (offsets.low > half) return {offsets.low - side, offsets.high - side};
@@ -23,11 +23,11 @@ Interval nearest_images(Interval offsets, double side) {
 
 /// Widens the bounds of each input that is a published column to hold its values for these agents.
 void add_published(const PairProgram& filter, const Perception& perception, std::span<const Tree::Point> points,
-                   Interval* bounds) {
+                   ValueRange* bounds) {
   for (std::size_t index = 0; index < filter.inputs.size(); ++index) {
     if (!is_published(filter.inputs[index])) continue;
     const Buffer<double>& values = perception.published[std::get<pair_input::Published>(filter.inputs[index]).column];
-    for (const Tree::Point& point : points) bounds[index].add(Interval::of(values[point.index]));
+    for (const Tree::Point& point : points) bounds[index].add(ValueRange::of(values[point.index]));
   }
 }
 
@@ -40,28 +40,28 @@ bool can_sift(const kernel::Nearest& kernel) {
 void FilterBounds::set_other(const Perception& perception, std::uint32_t handle) {
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
     if (const auto* const from = std::get_if<pair_input::Published>(&kernel_.filter->inputs[index]))
-      inputs_[index] = Interval::of(perception.published[from->column][handle]);
+      inputs_[index] = ValueRange::of(perception.published[from->column][handle]);
   }
 }
 
-void FilterBounds::set_others(std::span<const Interval> bounds) {
+void FilterBounds::set_others(std::span<const ValueRange> bounds) {
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
     if (is_published(kernel_.filter->inputs[index])) inputs_[index] = bounds[index];
   }
 }
 
 void FilterBounds::set_places(const Box& from, const Box& to, Vec period) {
-  std::array<Interval, 3> offsets;
-  Interval squared{0, 0};
+  std::array<ValueRange, 3> offsets;
+  ValueRange squared{0, 0};
   for (int axis = 0; axis < 3; ++axis) {
-    const Interval& offset = offsets[axis] =
+    const ValueRange& offset = offsets[axis] =
         nearest_images({to.low[axis] - from.high[axis], to.high[axis] - from.low[axis]}, period[axis]);
     const double least = std::max({offset.low, -offset.high, 0.0});
     const double most = std::max(-offset.low, offset.high);
     squared = {squared.low + least * least, squared.high + most * most};
   }
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
-    Interval& input = inputs_[index];
+    ValueRange& input = inputs_[index];
     match(
         kernel_.filter->inputs[index], [&](pair_input::Offset offset) { input = offsets[offset.axis]; },
         [&](pair_input::SquaredDistance) { input = squared; },
@@ -75,17 +75,17 @@ void FilterBounds::set_places(const Box& from, const Box& to, Vec period) {
   }
 }
 
-Interval FilterBounds::compute() {
+ValueRange FilterBounds::compute() {
   using Source = FilterTerm::Source;
   for (std::size_t index = 0; index < terms_.size(); ++index) {
     const auto& [source, kind, op, args, constant] = kernel_.filter_terms[index];
     const auto [low, high, may_be_nan] = source == Source::operation
                                              ? bounds_of(op, terms_[args[0]], terms_[args[1]], terms_[args[2]])
                                          : source == Source::input    ? inputs_[args[0]]
-                                         : source == Source::constant ? Interval::of(constant)
-                                         : source == Source::fraction ? Interval{0, 1}
-                                                                      : Interval::anything();
-    const Interval possible = kind == ValueKind::mask ? Interval{0, 1} : Interval::anything();
+                                         : source == Source::constant ? ValueRange::of(constant)
+                                         : source == Source::fraction ? ValueRange{0, 1}
+                                                                      : ValueRange::anything();
+    const ValueRange possible = kind == ValueKind::mask ? ValueRange{0, 1} : ValueRange::anything();
     terms_[index] = {std::max(low, possible.low), std::min(high, possible.high), may_be_nan};
   }
   return terms_.back();
@@ -157,9 +157,9 @@ bool SiftedSearch::may_give_nan(const Tile& tile, Operand radius) {
   bounds_.set_places(searchers, everyone_.nodes()[1].box, everyone_.period());
   bounds_.set_others(sieve_.of_all_);
   bounds_.set_own([&](std::size_t argument) {
-    Interval own;
+    ValueRange own;
     for (std::size_t row = 0; row < tile.count; ++row) {
-      if (radius[row] >= 0) own.add(Interval::of(args_[argument][row]));
+      if (radius[row] >= 0) own.add(ValueRange::of(args_[argument][row]));
     }
     return own;
   });
@@ -172,7 +172,7 @@ void SiftedSearch::nearest(std::size_t row, const Tree::Search& search, Tree::In
   found.clear();
   if (search.most == 0) return;
   from_ = {search.centre, search.centre};
-  bounds_.set_own([&](std::size_t argument) { return Interval::of(args_[argument][row]); });
+  bounds_.set_own([&](std::size_t argument) { return ValueRange::of(args_[argument][row]); });
   tree().nearest(search, found_, this);
   for (const Tree::Found& each : found_) found.push_back(each.index);
 }

@@ -17,12 +17,12 @@ class FilterBounds {
  public:
   explicit FilterBounds(const kernel::Nearest& kernel)
       : kernel_(kernel),
-        inputs_(kernel.filter->inputs.size(), Interval::anything()),
+        inputs_(kernel.filter->inputs.size(), ValueRange::anything()),
         terms_(kernel.filter_terms.size()) {}
 
   /// Of the inputs that are published columns: for one agent, or as `bounds` has them for each input.
   void set_other(const Perception& perception, std::uint32_t handle);
-  void set_others(std::span<const Interval> bounds);
+  void set_others(std::span<const ValueRange> bounds);
   /// Of the offset and the distance, from a point of one box to a point of the other.
   void set_places(const Box& from, const Box& to, Vec period);
   /// Of the searchers' own values, by the arguments of the search's call.
@@ -34,12 +34,12 @@ class FilterBounds {
     }
   }
 
-  Interval compute();
+  ValueRange compute();
   bool may_pass() { return compute().high > 0; }
 
  private:
   const kernel::Nearest& kernel_;
-  std::vector<Interval> inputs_, terms_;
+  std::vector<ValueRange> inputs_, terms_;
 };
 
 /// Whether bounds can tell one pair from another. They cannot where a filter rests only on draws or on sight.
@@ -61,7 +61,7 @@ class Sieve {
   Tree some_;
   bool thinned_ = false;
   /// For each input of the filter, its bounds over all agents; and the same for each node, unless no input is of them.
-  std::vector<Interval> of_all_, of_nodes_;
+  std::vector<ValueRange> of_all_, of_nodes_;
 };
 
 /// One tile's use of a sieve.

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/lane_code.h"
-#include "formula/columns.h"
 #include "engine/perception.h"
+#include "formula/columns.h"
 
 // The search for neighbours within a radius. Where sums are made, lanes hold agents, not neighbours, and candidates
 // come in order of handle, so that each agent adds its neighbours in the same order at any vector width. A group is one

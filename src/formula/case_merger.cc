@@ -13,7 +13,8 @@ bool CaseMerger::is_opaque(Ref ref) const {
 
 std::vector<Ref> CaseMerger::args_by_shape(Ref ref) const {
   std::vector<Ref> args = is_opaque(ref) ? std::vector<Ref>() : graph_[ref].args;
-  if (operation(graph_[ref].op).commutative && shape_of_.at(args[0]) > shape_of_.at(args[1])) std::swap(args[0], args[1]);
+  if (operation(graph_[ref].op).commutative && shape_of_.at(args[0]) > shape_of_.at(args[1]))
+    std::swap(args[0], args[1]);
   return args;
 }
 
@@ -55,7 +56,8 @@ Ref CaseMerger::merge_roots(const Terms& terms, std::vector<Ref> args) {
   }
   std::vector<std::uint64_t> sites;
   for (const Ref term : terms) sites.push_back(graph_[term].tag);
-  if (std::ranges::count(sites, first.tag) == std::ssize(sites)) return graph_.add(first.op, std::move(args), first.tag);
+  if (std::ranges::count(sites, first.tag) == std::ssize(sites))
+    return graph_.add(first.op, std::move(args), first.tag);
   return graph_.declare(Op::draw_by_table, graph_.add_table(sites), ValueKind::real, {args[0], number_, args[2]});
 }
 
@@ -102,8 +104,9 @@ Ref CaseMerger::merged(const std::vector<Ref>& cases) {
       result = term;
       continue;
     }
-    const Ref applies = members.size() == 1 ? graph_.add(Op::equal, {number_, graph_.constant(static_cast<double>(members[0]))})
-                                            : table_of(is_member);
+    const Ref applies = members.size() == 1
+                            ? graph_.add(Op::equal, {number_, graph_.constant(static_cast<double>(members[0]))})
+                            : table_of(is_member);
     result = graph_.add(Op::select, {applies, term, *result});
   }
   return *result;

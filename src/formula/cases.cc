@@ -36,11 +36,7 @@ class Splitter {
  public:
   /// What rests on the `settled` case numbers is merged already, and is not split again.
   Splitter(Graph& graph, const TermList& terms, const Selector& selector, const std::set<Ref>& settled)
-      : graph_(graph),
-        terms_(terms),
-        selector_(selector),
-        choices_(terms.items.size()),
-        varies_(terms.items.size()) {
+      : graph_(graph), terms_(terms), selector_(selector), choices_(terms.items.size()), varies_(terms.items.size()) {
     for (std::size_t index = 0; index < terms.items.size(); ++index) {
       const TermList::Item& item = terms.items[index];
       if (const auto test = test_in(graph, terms, index); test && terms.items[test->first].ref == selector.ref) {
@@ -134,7 +130,8 @@ class Splitter {
       const TermList::Item& item = terms_.items[index];
       const std::optional<std::uint32_t> sole = sole_argument(item);
       const std::span<const std::uint32_t> needed = sole ? std::span(&*sole, 1) : std::span(item.args);
-      if (const auto open = std::ranges::find_if(needed, [&](std::uint32_t arg) { return !is_known(arg); }); open != needed.end()) {
+      if (const auto open = std::ranges::find_if(needed, [&](std::uint32_t arg) { return !is_known(arg); });
+          open != needed.end()) {
         stack_.push_back(*open);
         continue;
       }

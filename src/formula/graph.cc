@@ -43,7 +43,7 @@ std::size_t Graph::Hash::operator()(const Term& term) const {
 Ref Graph::constant(double value) {
   if (std::isnan(value)) value = std::numeric_limits<double>::quiet_NaN();
   const bool is_mask = (value == 0 && !std::signbit(value)) || value == 1 || std::isnan(value);
-  const ValueKind kind = is_mask ? ValueKind::mask
+  const ValueKind kind = is_mask                                              ? ValueKind::mask
                          : std::isfinite(value) && value == std::floor(value) ? ValueKind::index
                                                                               : ValueKind::real;
   return declare(Op::constant, std::bit_cast<std::uint64_t>(value), kind);

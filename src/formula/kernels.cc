@@ -184,7 +184,8 @@ void draws(const Instruction& instruction, const Operand* registers, std::size_t
   double* const out = registers[instruction.out].data;
   std::size_t at = 0;
   // Narrower vectors are slower than one wide multiplication for each draw.
-  for (; width >= 4 && at + chunk / 2 < count; at += chunk) draw_chunk(key, id.from(at), other.from(at), step, out + at);
+  for (; width >= 4 && at + chunk / 2 < count; at += chunk)
+    draw_chunk(key, id.from(at), other.from(at), step, out + at);
   for (; at < count; ++at)
     out[at] = draw(key, static_cast<std::int64_t>(id[at]), static_cast<std::int64_t>(other[at]), step);
 }
@@ -272,7 +273,12 @@ constexpr Kernel kernel_of() {
 
 template <std::size_t... Single, std::size_t... Fused>
 constexpr Kernels table(std::index_sequence<Single...> /*operations*/, std::index_sequence<Fused...> /*fusions*/) {
-  return {{kernel_of<operations[Single].op>()...}, {over_lanes<apply_fused<Fused>>...}, first_outside, rows_where, count_true, pick_rows};
+  return {{kernel_of<operations[Single].op>()...},
+          {over_lanes<apply_fused<Fused>>...},
+          first_outside,
+          rows_where,
+          count_true,
+          pick_rows};
 }
 
 const Kernels& kernels() {

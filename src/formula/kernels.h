@@ -22,7 +22,8 @@ struct Instruction {
   std::uint64_t tag = 0;
   /// The index in `fusions`, where `op` is the outer operation of two.
   std::optional<std::uint8_t> fusion;
-  /// Whose rows it computes. An `Op::gather` or `Op::scatter` has the inner region, and an `Op::enter` the one it begins.
+  /// Whose rows it computes. An `Op::gather` or `Op::scatter` has the inner region, and an `Op::enter` the one it
+  /// begins.
   std::uint32_t region = 0;
   /// For each argument, whether it is known never to be NaN.
   std::array<bool, 3> is_number{};

@@ -76,21 +76,25 @@ LaneTranslator::Value LaneTranslator::from_number(Id number) {
 
 // A lane with all bits set is a NaN.
 LaneTranslator::Value LaneTranslator::from_truth(Id holds, Id is_nan) {
-  return {write_.apply(LaneOp::bit_or, write_.apply(LaneOp::bit_and, holds, write_.constant(1)), is_nan), holds, is_nan, true};
+  return {write_.apply(LaneOp::bit_or, write_.apply(LaneOp::bit_and, holds, write_.constant(1)), is_nan), holds, is_nan,
+          true};
 }
 
 LaneTranslator::Value LaneTranslator::get(std::uint32_t from, bool is_number) {
   if (!registers_.contains(from)) {
     const Program::Register kind = program_.registers[from];
     // The constants are in the order of their registers.
-    const auto constant = std::ranges::lower_bound(program_.constants, from, {}, [](const auto& each) { return each.first; });
+    const auto constant =
+        std::ranges::lower_bound(program_.constants, from, {}, [](const auto& each) { return each.first; });
     if (constant != program_.constants.end() && constant->first == from) {
       const auto truth = [&](bool holds) { return holds ? LaneWriter::always() : LaneWriter::never(); };
       registers_[from] = {write_.constant(constant->second), truth(constant->second != 0),
                           truth(std::isnan(constant->second))};
     } else {
-      set(from, kind == Program::Register::input ? write_.read(LaneOp::operand, from)
-                                                 : write_.read(kind == Program::Register::column ? LaneOp::column : LaneOp::single, program_.places[from]));
+      set(from, kind == Program::Register::input
+                    ? write_.read(LaneOp::operand, from)
+                    : write_.read(kind == Program::Register::column ? LaneOp::column : LaneOp::single,
+                                  program_.places[from]));
     }
   }
   Value value = registers_[from];
@@ -210,7 +214,8 @@ std::vector<LaneCode> loops_of_blocks(const Program& program) {
     for (const Instruction& instruction : std::span(program.body).subspan(begin, end - begin)) {
       translator.translate(instruction, code.first);
       if (instruction.kept)
-        code.first.push_back({LaneCode::Statement::Kind::store, translator.get(instruction.out, false).number, program.places[instruction.out]});
+        code.first.push_back({LaneCode::Statement::Kind::store, translator.get(instruction.out, false).number,
+                              program.places[instruction.out]});
     }
   }
   return loops;

@@ -45,8 +45,8 @@ std::string expression_of(const Instruction& instruction, const std::vector<std:
 std::string indent_of(const Program& program, const Instruction& instruction) {
   const bool fills_outer = instruction.op == Op::enter || instruction.op == Op::scatter;
   std::string indent;
-  for (std::uint32_t region = fills_outer ? program.region_parents[instruction.region] : instruction.region; region != 0;
-       region = program.region_parents[region])
+  for (std::uint32_t region = fills_outer ? program.region_parents[instruction.region] : instruction.region;
+       region != 0; region = program.region_parents[region])
     indent += "| ";
   return indent;
 }

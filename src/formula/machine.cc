@@ -10,10 +10,16 @@
 namespace covey::detail {
 
 Machine::Machine(const Program& program, Simd simd, std::uint64_t seed)
-    : program_(program), kernels_(kernels_for(simd)), seed_(seed), generates_(generates_code(simd) && !program.blocks.empty()), counts_(program.region_parents.size()), changed_at_(program.registers.size()) {
+    : program_(program),
+      kernels_(kernels_for(simd)),
+      seed_(seed),
+      generates_(generates_code(simd) && !program.blocks.empty()),
+      counts_(program.region_parents.size()),
+      changed_at_(program.registers.size()) {
   memory_.resize(program.places.back());
   for (std::size_t index = 0; index < program.registers.size(); ++index)
-    registers_.push_back({&memory_[program.places[index]], program.registers[index] == Program::Register::column ? chunk : 0});
+    registers_.push_back(
+        {&memory_[program.places[index]], program.registers[index] == Program::Register::column ? chunk : 0});
   for (const auto& [to, value] : program.constants) std::fill_n(registers_[to].data, chunk, value);
   keys_ = program.site_tables;
   for (std::vector<std::uint64_t>& keys : keys_) {
@@ -48,8 +54,8 @@ void Machine::read_globals(std::span<const double> globals) {
 void Machine::look_for_code(std::size_t count) {
   // Generating an instruction takes as long as fusing it saves for this many rows. Each call is worth a few more.
   constexpr double rows_to_repay = 40'000, rows_like_a_call = 20;
-  const host::MachineCode* const code = program_.generated.get((static_cast<double>(count) + rows_like_a_call) / rows_to_repay,
-                                                               [&] { return loops_of_blocks(program_); });
+  const host::MachineCode* const code = program_.generated.get(
+      (static_cast<double>(count) + rows_like_a_call) / rows_to_repay, [&] { return loops_of_blocks(program_); });
   if (code == nullptr) return;
   blocks_ = code->functions;
   generates_ = false;
@@ -81,7 +87,8 @@ void Machine::run_alone(const Instruction& instruction, std::size_t count, Servi
     case Op::call:
       return serve(program_.calls[instruction.tag], count, services);
     case Op::table:
-      return kernels_.pick_rows(program_.tables[instruction.tag], registers_[instruction.args[0]], count, registers_[instruction.out].data);
+      return kernels_.pick_rows(program_.tables[instruction.tag], registers_[instruction.args[0]], count,
+                                registers_[instruction.out].data);
     case Op::draw_by_table:
       return draw_by_table(instruction);
     default:
@@ -104,7 +111,8 @@ void Machine::run_block(std::size_t index) {
   const auto [begin, end] = program_.blocks[index];
   const LaneArguments arguments{registers_.data(), memory_.data(), counts_[program_.body[begin].region]};
   if (!blocks_.empty() && blocks_[index](&arguments)) return;
-  for (std::size_t at = begin; at < end; ++at) kernels_.run(program_.body[at], registers_.data(), arguments.count, seed_);
+  for (std::size_t at = begin; at < end; ++at)
+    kernels_.run(program_.body[at], registers_.data(), arguments.count, seed_);
 }
 
 void Machine::enter(const Instruction& instruction) {
@@ -134,7 +142,8 @@ void Machine::move_rows(const Instruction& instruction) {
 
 void Machine::serve(const Program::Call& call, std::size_t count, Services& services) {
   for (std::size_t index = 0; index < call.args.size(); ++index) args_[index] = registers_[call.args[index]];
-  for (std::size_t index = 0; index < call.results.size(); ++index) results_[index] = registers_[call.results[index]].data;
+  for (std::size_t index = 0; index < call.results.size(); ++index)
+    results_[index] = registers_[call.results[index]].data;
   services.serve(call, {args_.data(), call.args.size()}, {results_.data(), call.results.size()}, count);
 }
 

@@ -84,8 +84,8 @@ enum class Op : std::uint8_t {
   exp,
   log,
   power,
-  draw,  // for the id a, the other's id b and the step c; the tag is the site
-  table,  // the entry a of the table that the tag numbers
+  draw,           // for the id a, the other's id b and the step c; the tag is the site
+  table,          // the entry a of the table that the tag numbers
   draw_by_table,  // for the id a, nobody else and the step c, at the site that is the entry b of the table
 };
 
@@ -126,7 +126,8 @@ struct Operation {
   bool commutative = false;
 
   constexpr bool has_kernel() const {
-    return kernel != Kernel::setup && kernel != Kernel::input && kernel != Kernel::service && kernel != Kernel::rows && kernel != Kernel::table;
+    return kernel != Kernel::setup && kernel != Kernel::input && kernel != Kernel::service && kernel != Kernel::rows &&
+           kernel != Kernel::table;
   }
 };
 

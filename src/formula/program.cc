@@ -4,38 +4,38 @@
 #include <bit>
 
 #include "formula/columns.h"
-#include "formula/nodes.h"
+#include "formula/tasks.h"
 
 namespace covey::detail {
 namespace {
 
-/// Gives nodes their registers, and writes them as instructions.
+/// Gives tasks their registers, and writes them as instructions.
 class ProgramWriter {
  public:
-  ProgramWriter(const Graph& graph, const Nodes& nodes) : graph_(graph), nodes_(nodes), entries_(nodes.all.size()) {}
+  ProgramWriter(const Graph& graph, const Tasks& tasks) : graph_(graph), tasks_(tasks), entries_(tasks.all.size()) {}
 
   Program write(const std::vector<Regions::Region>& regions, bool separate_outputs) {
     for (const Regions::Region& region : regions) program_.region_parents.push_back(region.parent);
-    for (const std::uint32_t output : nodes_.outputs) ++entries_[output].uses;
-    for (const std::uint32_t index : nodes_.order) {
-      const Node& node = nodes_.all[index];
-      for (const std::uint32_t arg : node.args) ++entries_[arg].uses;
-      if (node.op == Op::result && !node.is_input()) entries_[node.args[0]].results.push_back(index);
+    for (const std::uint32_t output : tasks_.outputs) ++entries_[output].uses;
+    for (const std::uint32_t index : tasks_.order) {
+      const Task& task = tasks_.all[index];
+      for (const std::uint32_t arg : task.args) ++entries_[arg].uses;
+      if (task.op == Op::result && !task.is_input()) entries_[task.args[0]].results.push_back(index);
     }
-    for (const std::uint32_t index : nodes_.order) {
-      const Node& node = nodes_.all[index];
-      emit(index, node.op == Op::enter ? regions[node.region].holds : tag_of(node));
+    for (const std::uint32_t index : tasks_.order) {
+      const Task& task = tasks_.all[index];
+      emit(index, task.op == Op::enter ? regions[task.region].holds : tag_of(task));
     }
     end_block();
-    for (const std::uint32_t output : nodes_.outputs) {
+    for (const std::uint32_t output : tasks_.outputs) {
       std::uint32_t from = entries_[output].held_in;
       if (separate_outputs && program_.registers[from] == Program::Register::input) {
         program_.body.push_back({Op::copy, take_column(), {from, from, from}});
         from = program_.body.back().out;
       }
       program_.outputs.push_back(from);
-      program_.gives_number.push_back(nodes_.all[output].item->is_number);
-      program_.gives_mask.push_back(graph_[nodes_.all[output].item->ref].kind == ValueKind::mask);
+      program_.gives_number.push_back(tasks_.all[output].item->is_number);
+      program_.gives_mask.push_back(graph_[tasks_.all[output].item->ref].kind == ValueKind::mask);
     }
     return std::move(program_);
   }
@@ -46,18 +46,18 @@ class ProgramWriter {
     int uses = 0;
     std::uint32_t held_in = 0;
     bool in_open_block = false;
-    /// Of a call: the nodes that name its results.
+    /// Of a call: the tasks that name its results.
     std::vector<std::uint32_t> results;
   };
 
   /// A table is copied into the program, and gets its number there.
-  std::uint64_t tag_of(const Node& node) {
-    const std::uint64_t tag = graph_[node.item->ref].tag;
-    if (node.op == Op::draw_by_table) {
+  std::uint64_t tag_of(const Task& task) {
+    const std::uint64_t tag = graph_[task.item->ref].tag;
+    if (task.op == Op::draw_by_table) {
       program_.site_tables.push_back(graph_.table(tag));
       return program_.site_tables.size() - 1;
     }
-    if (node.op != Op::table) return tag;
+    if (task.op != Op::table) return tag;
     std::vector<double>& table = program_.tables.emplace_back();
     for (const std::uint64_t bits : graph_.table(tag)) table.push_back(std::bit_cast<double>(bits));
     return program_.tables.size() - 1;
@@ -65,7 +65,9 @@ class ProgramWriter {
 
   std::uint32_t new_register(Program::Register kind) {
     // The extra chunk keeps columns from all falling on the same cache sets.
-    const std::size_t room = kind == Program::Register::column ? tile_size + chunk : kind == Program::Register::uniform ? chunk : 0;
+    const std::size_t room = kind == Program::Register::column    ? tile_size + chunk
+                             : kind == Program::Register::uniform ? chunk
+                                                                  : 0;
     program_.places.push_back(program_.places.back() + room);
     program_.registers.push_back(kind);
     return static_cast<std::uint32_t>(program_.registers.size() - 1);
@@ -78,11 +80,11 @@ class ProgramWriter {
     return taken;
   }
 
-  void release_args(const Node& node) {
-    for (const std::uint32_t arg : node.args) {
+  void release_args(const Task& task) {
+    for (const std::uint32_t arg : task.args) {
       Entry& used = entries_[arg];
-      if (--used.uses > 0 || nodes_.all[arg].is_input() || nodes_.all[arg].is_uniform()) continue;
-      (node.is_lanes() && !used.in_open_block ? spare_after_block_ : spare_).push_back(used.held_in);
+      if (--used.uses > 0 || tasks_.all[arg].is_input() || tasks_.all[arg].is_uniform()) continue;
+      (task.is_lanes() && !used.in_open_block ? spare_after_block_ : spare_).push_back(used.held_in);
     }
   }
 
@@ -99,14 +101,14 @@ class ProgramWriter {
     spare_after_block_.clear();
   }
 
-  void emit_call(const Node& node, const Entry& entry) {
-    const Term& term = graph_[node.item->ref];
+  void emit_call(const Task& task, const Entry& entry) {
+    const Term& term = graph_[task.item->ref];
     Program::Call call{term.tag};
-    for (const std::uint32_t arg : node.args) call.args.push_back(entries_[arg].held_in);
+    for (const std::uint32_t arg : task.args) call.args.push_back(entries_[arg].held_in);
     std::vector<bool> wanted(term.length);
     while (call.results.size() < wanted.size()) call.results.push_back(take_column());
     for (const std::uint32_t result : entry.results) {
-      const std::uint64_t number = graph_[nodes_.all[result].item->ref].tag;
+      const std::uint64_t number = graph_[tasks_.all[result].item->ref].tag;
       entries_[result].held_in = call.results[number];
       wanted[number] = true;
       call.results_read = std::max<std::size_t>(call.results_read, number + 1);
@@ -114,58 +116,58 @@ class ProgramWriter {
     for (std::size_t index = 0; index < wanted.size(); ++index) {
       if (!wanted[index]) spare_.push_back(call.results[index]);
     }
-    release_args(node);
-    program_.body.push_back({.op = Op::call, .tag = program_.calls.size(), .region = node.region});
+    release_args(task);
+    program_.body.push_back({.op = Op::call, .tag = program_.calls.size(), .region = task.region});
     program_.calls.push_back(std::move(call));
   }
 
-  Instruction instruction_of(const Node& node, std::uint32_t out, std::uint64_t tag) const {
-    Instruction instruction{.op = node.op, .out = out, .tag = tag, .fusion = node.fusion, .region = node.region};
-    instruction.gives_mask = graph_[node.item->ref].kind == ValueKind::mask;
+  Instruction instruction_of(const Task& task, std::uint32_t out, std::uint64_t tag) const {
+    Instruction instruction{.op = task.op, .out = out, .tag = tag, .fusion = task.fusion, .region = task.region};
+    instruction.gives_mask = graph_[task.item->ref].kind == ValueKind::mask;
     for (std::size_t index = 0; index < instruction.args.size(); ++index) {
-      const std::uint32_t arg = node.args[std::min(index, node.args.size() - 1)];
+      const std::uint32_t arg = task.args[std::min(index, task.args.size() - 1)];
       instruction.args[index] = entries_[arg].held_in;
-      instruction.is_number[index] = nodes_.all[arg].item->is_number;
+      instruction.is_number[index] = tasks_.all[arg].item->is_number;
     }
     return instruction;
   }
 
-  void emit_uniform(const Node& node, std::uint32_t to, std::uint64_t tag) {
-    if (const auto value = graph_.constant_value(node.item->ref)) {
+  void emit_uniform(const Task& task, std::uint32_t to, std::uint64_t tag) {
+    if (const auto value = graph_.constant_value(task.item->ref)) {
       program_.constants.emplace_back(to, *value);
-    } else if (node.op == Op::global) {
+    } else if (task.op == Op::global) {
       program_.globals.emplace_back(to, tag);
     } else {
-      program_.prologue.push_back(instruction_of(node, to, tag));
+      program_.prologue.push_back(instruction_of(task, to, tag));
     }
   }
 
   void emit(std::uint32_t index, std::uint64_t tag) {
-    const Node& node = nodes_.all[index];
+    const Task& task = tasks_.all[index];
     Entry& entry = entries_[index];
-    if (node.is_input()) {
+    if (task.is_input()) {
       entry.held_in = new_register(Program::Register::input);
-      program_.inputs.push_back({entry.held_in, node.item->ref, node.op, tag});
+      program_.inputs.push_back({entry.held_in, task.item->ref, task.op, tag});
       return;
     }
-    if (node.is_uniform()) {
+    if (task.is_uniform()) {
       entry.held_in = new_register(Program::Register::uniform);
-      return emit_uniform(node, entry.held_in, tag);
+      return emit_uniform(task, entry.held_in, tag);
     }
-    if (node.op == Op::result) return;
-    if (!node.is_lanes() || (!open_block_.empty() && program_.body.back().region != node.region)) end_block();
-    if (node.op == Op::call) return emit_call(node, entry);
+    if (task.op == Op::result) return;
+    if (!task.is_lanes() || (!open_block_.empty() && program_.body.back().region != task.region)) end_block();
+    if (task.op == Op::call) return emit_call(task, entry);
     // A kernel may write where it reads, row for row. A move between regions may not.
-    if (node.is_term()) release_args(node);
+    if (task.is_term()) release_args(task);
     entry.held_in = take_column();
-    if (!node.is_term()) release_args(node);
-    program_.body.push_back(instruction_of(node, entry.held_in, tag));
-    entry.in_open_block = node.is_lanes();
-    if (node.is_lanes()) open_block_.push_back(index);
+    if (!task.is_term()) release_args(task);
+    program_.body.push_back(instruction_of(task, entry.held_in, tag));
+    entry.in_open_block = task.is_lanes();
+    if (task.is_lanes()) open_block_.push_back(index);
   }
 
   const Graph& graph_;
-  const Nodes& nodes_;
+  const Tasks& tasks_;
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> open_block_, spare_, spare_after_block_;
   Program program_;
@@ -180,8 +182,8 @@ bool Program::reads_global(std::size_t slot) const {
 Program build_program(const Graph& graph, std::span<const Ref> outputs, const ProgramOptions& options) {
   const TermList terms(graph, outputs, options);
   Regions regions(graph, terms, options);
-  const Nodes nodes = nodes_of(terms, regions);
-  return ProgramWriter(graph, nodes).write(regions.all(), options.separate_outputs);
+  const Tasks tasks = tasks_of(terms, regions);
+  return ProgramWriter(graph, tasks).write(regions.all(), options.separate_outputs);
 }
 
 }  // namespace covey::detail

@@ -131,7 +131,8 @@ void Regions::place_terms() {
   for (auto item = static_cast<std::uint32_t>(terms_.items.size()); item-- > 0;) {
     const std::vector<std::uint32_t>& args = terms_.items[item].args;
     for (const std::uint32_t home : homes_[item]) {
-      for (std::size_t index = 0; index < args.size(); ++index) need(args[index], region_of_argument(item, index, home));
+      for (std::size_t index = 0; index < args.size(); ++index)
+        need(args[index], region_of_argument(item, index, home));
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #ifdef __x86_64__
 
+
 #include <algorithm>
 #include <cstddef>
 
@@ -40,7 +41,8 @@ class FunctionWriter {
 
  private:
   static constexpr auto far = Xbyak::CodeGenerator::T_NEAR;
-  static constexpr std::array saved = {reg::end_candidate, reg::starts_step, reg::constants, reg::memory, reg::memory_at_row, Xbyak::Reg64(Xbyak::Operand::RBP)};
+  static constexpr std::array saved = {reg::end_candidate, reg::starts_step,   reg::constants,
+                                       reg::memory,        reg::memory_at_row, Xbyak::Reg64(Xbyak::Operand::RBP)};
 
   void write_entry() {
     for (const Xbyak::Reg64& each : saved) out_.push(each);

@@ -287,7 +287,8 @@ class SectionWriter {
     for (std::size_t index = 0; index < held_.size(); ++index) {
       std::optional<std::size_t>& step = branch.held[index];
       if (step && uses_[*step].empty()) step.reset();
-      if (step && held_[index] != step) out_.vmovupd(Ymm(static_cast<int>(index)), out_.yword[*places_[*step].in_memory]);
+      if (step && held_[index] != step)
+        out_.vmovupd(Ymm(static_cast<int>(index)), out_.yword[*places_[*step].in_memory]);
     }
     places_ = std::move(branch.places);
     held_ = std::move(branch.held);

@@ -1,5 +1,7 @@
 #pragma once
 
+#ifdef __x86_64__
+
 #include <xbyak/xbyak.h>
 
 #include <map>
@@ -40,3 +42,5 @@ struct Frame {
 void write_section(Frame& frame, const LaneCode::Section& section, std::size_t copies = 1);
 
 }  // namespace covey::detail::host::x86
+
+#endif

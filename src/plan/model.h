@@ -168,8 +168,7 @@ struct SetOther {
 }  // namespace action
 
 struct Action {
-  using What = std::variant<action::Raise, action::Send, action::Say, action::Spawn, action::Die,
-                            action::SetOther>;
+  using What = std::variant<action::Raise, action::Send, action::Say, action::Spawn, action::Die, action::SetOther>;
 
   /// The mask of the agents that do it.
   OutputId guard;

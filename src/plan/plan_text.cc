@@ -216,8 +216,7 @@ class PlanPrinter {
 
   std::string action_text(const Action& action) const {
     return match(
-        action.what,
-        [&](const action::Raise& raise) { return "raise " + printable(schema_.events[raise.event].name); },
+        action.what, [&](const action::Raise& raise) { return "raise " + printable(schema_.events[raise.event].name); },
         [&](const action::Send& send) { return "send " + printable(schema_.events[send.event].name); },
         [](const action::Say&) { return std::string("say"); },
         [&](const action::Spawn& spawn) { return "spawn " + schema_.species[spawn.species].name; },
@@ -241,8 +240,7 @@ class PlanPrinter {
       for (const Behaviour* behaviour : {&model.act, model.eating ? &model.eating->meal : nullptr}) {
         if (behaviour == nullptr || behaviour->job != id) continue;
         for (const Action& action : behaviour->actions)
-          line(2, fmt::format("where {}: {}", outputs[action.guard.number()],
-                              action_text(action)));
+          line(2, fmt::format("where {}: {}", outputs[action.guard.number()], action_text(action)));
         const Schema::Species& species = schema_.species[job.domain.species];
         for (std::size_t index = 0; index < behaviour->transitions.size(); ++index) {
           const int state = behaviour->transitions[index].state;

@@ -139,15 +139,19 @@ bool Grid::try_cells(const Points& points, Vec extent, double reach, Simd simd, 
 }
 
 bool Grid::wants_finer_cells(const Trial& trial, double reach) const {
-  return trial.occupancy > bunched && count_ > few && (trial.occupancy < refinement * crowded || trial.row_height <= 4 * reach);
+  return trial.occupancy > bunched && count_ > few &&
+         (trial.occupancy < refinement * crowded || trial.row_height <= 4 * reach);
 }
 
 bool Grid::is_as_for(double reach) const {
   if (count_ <= few) return true;
-  const auto has_same_rows = [&](const Trial& trial) { return row_height_for(trial.spacing, reach) == trial.row_height; };
+  const auto has_same_rows = [&](const Trial& trial) {
+    return row_height_for(trial.spacing, reach) == trial.row_height;
+  };
   const Trial last = finer_trial_.value_or(first_trial_);
   return rows_.empty() && !compressed_ && has_same_rows(first_trial_) && has_same_rows(last) &&
-         wants_finer_cells(first_trial_, reach) == finer_trial_.has_value() && is_fine_enough(last.occupancy, last.row_height, reach);
+         wants_finer_cells(first_trial_, reach) == finer_trial_.has_value() &&
+         is_fine_enough(last.occupancy, last.row_height, reach);
 }
 
 void Grid::choose_cells(int dimensions, Vec extent, double spacing, double reach) {

@@ -107,7 +107,7 @@ TEST(FilteredNearest, StillReportsAFilterThatIsNoNumberForANearNeighbour) {
 }
 
 TEST(IntervalBounds, HoldWhatEveryKernelGives) {
-  using detail::Interval;
+  using detail::ValueRange;
   const Numbers numbers = {-infinity, -1e300, -7, -2.5, -1, -1e-300, -0.0, 0, 1e-300, 0.3, 1, 3, 1e300, infinity};
   const Numbers truths = {0, 1};
   std::mt19937 random(1);
@@ -115,17 +115,17 @@ TEST(IntervalBounds, HoldWhatEveryKernelGives) {
     if (!operation.has_kernel() || operation.op == detail::Op::draw) continue;
     const Numbers& choices = operation.takes == detail::ValueKind::mask ? truths : numbers;
     for (int trial = 0; trial < 2000; ++trial) {
-      std::array<Interval, 3> bounds;
+      std::array<ValueRange, 3> bounds;
       std::array<double, 3> values{};
       for (int arg = 0; arg < operation.arity; ++arg) {
         for (auto members = 1 + random() % 3; members > 0; --members)
-          bounds[arg].add(Interval::of(values[arg] = choices[random() % choices.size()]));
+          bounds[arg].add(ValueRange::of(values[arg] = choices[random() % choices.size()]));
         if (random() % 16 != 0) continue;
         bounds[arg].may_be_nan = true;
         values[arg] = std::numeric_limits<double>::quiet_NaN();
       }
       std::fill(bounds.begin() + operation.arity, bounds.end(), bounds[0]);
-      const Interval found = detail::bounds_of(operation.op, bounds[0], bounds[1], bounds[2]);
+      const ValueRange found = detail::bounds_of(operation.op, bounds[0], bounds[1], bounds[2]);
       const double value = detail::folded(operation.op, values);
       ASSERT_TRUE(std::isnan(value) ? found.may_be_nan : found.low <= value && value <= found.high)
           << operation.name << " of " << values[0] << ", " << values[1] << ", " << values[2] << " is " << value;

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "formula/generated_once.h"
+
 namespace covey {
 
 std::ostream& operator<<(std::ostream& out, const Vec& vector) {
@@ -60,6 +62,8 @@ Trial::Trial(const Scenario& scenario, const std::optional<std::vector<Placed>>&
 }
 
 Trial& Trial::step(std::int64_t steps) {
+  // The widest instruction sets then run generated code, and the others interpret.
+  const detail::GeneratedOnce::Eager generating;
   runs_.front().step(steps);
   events_ = take_described(runs_.front());
   for (Simulation& other : std::span(runs_).subspan(1)) {

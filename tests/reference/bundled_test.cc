@@ -10,6 +10,7 @@
 #include "audit.h"
 #include "base/workers.h"
 #include "covey/simulation.h"
+#include "formula/generated_once.h"
 
 namespace covey::test {
 namespace {
@@ -49,6 +50,7 @@ TEST_P(EachBundled, RunsAsThePlainSimulatorRunsIt) {
 }
 
 TEST_P(EachBundled, GivesTheSameBitsEverywhere) {
+  const detail::GeneratedOnce::Eager generating;
   EXPECT_EQ(audit_reproducibility(Scenario::load(GetParam()), 20), "");
 }
 

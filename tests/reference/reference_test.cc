@@ -8,6 +8,7 @@
 #include "audit.h"
 #include "base/workers.h"
 #include "covey/simulation.h"
+#include "formula/generated_once.h"
 #include "generator.h"
 #include "plain/world.h"
 
@@ -55,6 +56,7 @@ TEST(RandomScenarios, RunAsThePlainSimulatorRunsThemAndGiveTheSameBitsEverywhere
     agent_steps += audit.agent_steps;
     too_close += audit.too_close ? 1 : 0;
     ended += audit.ended ? 1 : 0;
+    const detail::GeneratedOnce::Eager generating;
     return audit.fault.empty() ? audit_reproducibility(scenario, 7) : audit.fault;
   });
   std::cout << count << " scenarios, " << agent_steps << " agent-steps compared, " << too_close
@@ -69,6 +71,7 @@ TEST(RandomScenarios, RunAsThePlainSimulatorRunsThemAndGiveTheSameBitsEverywhere
 
 TEST(RandomScenarios, LargeEnoughForThreadsGiveTheSameBitsEverywhere) {
   const detail::EagerSharing sharing;
+  const detail::GeneratedOnce::Eager generating;
   check_random_scenarios(Crowd::large, setting("COVEY_LARGE_SCENARIOS", 2),
                          [](const Scenario& scenario) { return audit_reproducibility(scenario, 4); });
 }

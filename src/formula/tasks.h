@@ -5,14 +5,14 @@
 namespace covey::detail {
 
 /// A term in one region, or a move of values between regions: an instruction that has no registers yet.
-struct Node {
+struct Task {
   Op op = Op::constant;
   /// The term that it computes or moves, or that chooses the rows it lists.
   const TermList::Item* item = nullptr;
   /// As in an `Instruction`.
   std::uint32_t region = 0;
   std::optional<std::uint8_t> fusion;
-  /// Indices among the nodes.
+  /// Indices among the tasks.
   std::vector<std::uint32_t> args;
   /// The `Op::enter` that counts its rows, unless it is in region 0.
   std::optional<std::uint32_t> rows;
@@ -23,13 +23,13 @@ struct Node {
   bool is_lanes() const { return operation(op).kernel == Operation::Kernel::lanes && !is_input() && !is_uniform(); }
 };
 
-struct Nodes {
-  std::vector<Node> all;
+struct Tasks {
+  std::vector<Task> all;
   /// An order to compute them in, with those that work lane by lane on the same rows together.
   std::vector<std::uint32_t> order;
   std::vector<std::uint32_t> outputs;
 };
 
-Nodes nodes_of(const TermList& terms, Regions& regions);
+Tasks tasks_of(const TermList& terms, Regions& regions);
 
 }  // namespace covey::detail
