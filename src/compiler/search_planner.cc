@@ -231,6 +231,22 @@ decltype(Search::kernel) SearchPlanner::choose_kernel(std::span<const Group> gro
   return nearest;
 }
 
+bool SearchPlanner::is_tally(const Group& group) {
+  const Ref term = term_of(group.aggregates[0]);
+  return group.aggregates.size() == 1 && has_plain_sums(group) && is_of_other_alone(term) &&
+         graph_[term].kind == ValueKind::mask && of_living_.is_number(term) && graph_.is_uniform(group.over.radius);
+}
+
+/// For the search that was planned last.
+void SearchPlanner::plan_tally(const Group& group, SearchId search) {
+  const TallyId id(plan_.tally_count++);
+  const Ref passes = term_of(group.aggregates[0]);
+  plan_.searches[search].tally = {id, add_routine(plan_, graph_, {&group.over.radius, 1}),
+                                  add_routine(plan_, graph_, {&passes, 1})};
+  perception().uses.back().tally = id;
+  perception().tallied.push_back(search);
+}
+
 /// Of one group, or of two that may share their candidates. Gives the call that runs it.
 Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map<Ref, Ref>& results) {
   const Neighbourhood& over = groups[0].over;
@@ -260,6 +276,7 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
     plan_.searches[id].joint_grid = joint;
     find_or_add(perception().joint_grids, joint);
   }
+  if (groups.size() == 1 && !inner && is_tally(groups[0])) plan_tally(groups[0], id);
   if (over.nearest && graph_.constant_value(over.filter) != 1) perception().filtered.push_back(id);
   if (inner) args.push_back(graph_.call(ServiceCall{Service::own_handle}.tag(), {}, std::array{ValueKind::index})[0]);
   const ServiceCall call{inner ? Service::inner_search : Service::search, id.number()};

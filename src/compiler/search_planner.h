@@ -56,6 +56,8 @@ class SearchPlanner {
   PairProgram plan_pairs(const std::vector<int>& of, std::span<const Ref> terms, std::vector<Ref>& args);
   PairProgram plan_aggregates(const Group& group, std::vector<Ref>& args);
   decltype(Search::kernel) choose_kernel(std::span<const Group> groups, std::vector<Ref>& args);
+  bool is_tally(const Group& group);
+  void plan_tally(const Group& group, SearchId search);
   void find_who_must_search(std::span<const Ref> roots, std::span<const std::span<Group>> searches);
   Ref plan_search(std::span<const Group> groups, std::unordered_map<Ref, Ref>& results);
 

@@ -145,6 +145,10 @@ void NeighbourSearch::flush(const PairWork& work) {
 }
 
 void NeighbourSearch::run_kernel(const Query& query, const kernel::FusedSums& kernel) {
+  if (const auto& tally = query.search.tally; tally && query.perception.tallies[tally->id].is_in_use()) {
+    const double* const ids = query.tile.population->read(column::id).from(query.tile.first.number());
+    return query.perception.tallies[tally->id].count(query.searchers, ids, query.search.self, query.results[0]);
+  }
   choose_targets(query);
   const auto columns_of = [&](const kernel::FusedSums::Sums& sums) {
     const auto result = [&](std::optional<std::size_t> index) { return index ? query.results[*index] : nullptr; };

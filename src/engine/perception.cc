@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <bit>
+#include <bitset>
 
+#include "base/limits.h"
 #include "engine/executor.h"
 
 namespace covey::detail {
@@ -58,7 +60,11 @@ void choose_reaches(const Plan& plan, const PerceptionPlan& wanted, const World&
   for (const PerceptionPlan::IndexUse& use : wanted.uses) {
     const std::size_t searchers = species[use.searchers].count();
     if (searchers == 0 || !use.radius) continue;
-    const double radius = usual_radius(*use.radius, world, use.searchers, executor);
+    // The grid of a few is the same for any reach.
+    const bool matters = std::ranges::any_of(use.of, [&](int target) { return species[target].count() > Grid::few; });
+    const double radius = !matters && use.of.size() < fewest_species_in_joint_grid
+                              ? 0
+                              : usual_radius(*use.radius, world, use.searchers, executor);
     for (const int target : use.of) {
       if (searchers * 8 >= scratch.most_searchers[target] && !(reaches[target] >= radius)) reaches[target] = radius;
     }
@@ -72,6 +78,22 @@ void choose_reaches(const Plan& plan, const PerceptionPlan& wanted, const World&
           !own_tree(plan, wanted, use.searchers))
         reaches[use.searchers] = infinity;
     }
+  }
+}
+
+/// Takes the reach from each species whose grid only the tallies that are in use would have needed.
+void prepare_tallies(const Plan& plan, const PerceptionPlan& wanted, const World& world, Perception& perception,
+                     Executor& executor) {
+  for (const SearchId id : wanted.tallied)
+    perception.tallies[plan.searches[id].tally->id].prepare(plan, plan.searches[id], world, executor);
+  std::bitset<limits::species> needs_grid;
+  for (const PerceptionPlan::IndexUse& use : wanted.uses) {
+    if (use.tally && perception.tallies[*use.tally].is_in_use()) continue;
+    needs_grid.set(use.searchers);
+    for (const int target : use.of) needs_grid.set(target);
+  }
+  for (std::size_t species = 0; species < world.species.size(); ++species) {
+    if (!needs_grid[species]) perception.scratch.reaches[species] = std::numeric_limits<double>::quiet_NaN();
   }
 }
 
@@ -111,7 +133,17 @@ void publish(const PerceptionPlan::Publication& publication, const World& world,
              Executor& executor) {
   const int species = publication.species;
   for (const PublishedId column : publication.columns) perception.published[column].resize(perception.handle_count());
-  executor.compute_all(publication.routine, {world}, species, world.species[species], [&](const Results& results) {
+  const Program& program = publication.routine.program;
+  const Population& population = world.species[species];
+  // For a few agents, starting a program would cost more than the copies that are all it does.
+  if (population.count() <= tile_size && program.registers.size() == program.inputs.size()) {
+    for (std::size_t index = 0; index < publication.columns.size(); ++index) {
+      copy_out(population.read(ColumnId(program.inputs[program.outputs[index]].tag)), population.count(),
+               &perception.published[publication.columns[index]][perception.first_handle[species].number()]);
+    }
+    return;
+  }
+  executor.compute_all(publication.routine, {world}, species, population, [&](const Results& results) {
     const Handle first = perception.handle_of(species, results.tile.first);
     for (std::size_t index = 0; index < publication.columns.size(); ++index)
       copy_out(results[OutputId(index)], results.tile.count,
@@ -194,6 +226,7 @@ Perception::Perception(const Plan& plan)
       published(plan.published.size()),
       grids(plan.species.size()),
       joint_grids(plan.joint_grids.size()),
+      tallies(plan.tally_count),
       trees(plan.trees.size()),
       sieves(plan.sieve_count),
       reduced_version(plan.reductions.size()) {}
@@ -202,6 +235,7 @@ void perceive(const Plan& plan, const PerceptionPlan& wanted, World& world, Perc
               Executor& executor) {
   Workers& workers = executor.workers();
   choose_reaches(plan, wanted, world, executor, perception.scratch);
+  if (!wanted.tallied.empty()) prepare_tallies(plan, wanted, world, perception, executor);
   for (int species = 0; species < plan.schema.species_count(); ++species) {
     const bool in_grid = !std::isnan(perception.scratch.reaches[species]);
     if (in_grid) arrange_in_grid(world, species, perception, executor);

@@ -5,6 +5,7 @@
 
 #include "engine/joint_grid.h"
 #include "engine/sieve.h"
+#include "engine/tally.h"
 #include "engine/world.h"
 #include "plan/plan.h"
 #include "space/grid.h"
@@ -57,6 +58,7 @@ struct Perception {
   IndexedVector<PublishedId, Buffer<double>> published;
   std::vector<SpeciesGrid> grids;
   IndexedVector<JointGridId, JointGrid> joint_grids;
+  IndexedVector<TallyId, Tally> tallies;
   IndexedVector<TreeId, Tree> trees;
   IndexedVector<SieveId, Sieve> sieves;
   Directory directory;

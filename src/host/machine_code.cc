@@ -7,7 +7,6 @@
 #include <cstddef>
 
 #include "host/x86_section.h"
-
 namespace covey::detail::host {
 namespace x86 {
 namespace {

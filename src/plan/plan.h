@@ -11,6 +11,7 @@ namespace covey::detail {
 using RoutineId = Index<struct RoutineTag>;
 using SearchId = Index<struct SearchTag>;
 using JointGridId = Index<struct JointGridTag>;
+using TallyId = Index<struct TallyTag>;
 using TreeId = Index<struct TreeTag>;
 using SieveId = Index<struct SieveTag>;
 /// A published column is a copy of something that agents read of others, for all species together, indexed by handle.
@@ -117,6 +118,12 @@ struct Nearest {
 /// A search among fewer species looks in each one's own grid.
 inline constexpr std::size_t fewest_species_in_joint_grid = 9;
 
+/// Of a search that only counts those who pass a test about themselves, within one radius for all. See engine/tally.h.
+struct TallyPlan {
+  TallyId id;
+  Routine radius, passes;
+};
+
 /// One pass over neighbours, which gives one or more aggregates.
 struct Search {
   JobId job;
@@ -129,6 +136,7 @@ struct Search {
   std::variant<kernel::FusedSums, kernel::PairLists, kernel::Nearest> kernel;
   /// Of a search within a radius among many species.
   std::optional<JointGridId> joint_grid;
+  std::optional<TallyPlan> tally;
 };
 
 /// What must be indexed, published and reduced before a group of jobs can run.
@@ -141,6 +149,8 @@ struct PerceptionPlan {
     std::optional<Routine> radius;
     /// A tree serves it, and no grid.
     bool nearest = false;
+    /// While this is in use, it needs no grid either.
+    std::optional<TallyId> tally;
   };
   struct Publication {
     int species = 0;
@@ -152,6 +162,8 @@ struct PerceptionPlan {
   std::vector<Publication> publications;
   std::vector<TreeId> trees;
   std::vector<JointGridId> joint_grids;
+  /// The searches that have a tally.
+  std::vector<SearchId> tallied;
   /// The searches for the k nearest that have a filter.
   std::vector<SearchId> filtered;
   /// The species in which agents are looked up by id.
@@ -200,7 +212,7 @@ struct Plan : Model {
   /// What each published column holds, in words.
   IndexedVector<PublishedId, std::string> published;
   IndexedVector<FetchId, PublishedId> fetches;
-  std::size_t routine_count = 0, list_count = 0, sieve_count = 0;
+  std::size_t routine_count = 0, tally_count = 0, list_count = 0, sieve_count = 0;
 
   const PerceptionPlan& perception_of(JobId job) const { return perceptions[jobs[job].perception]; }
 };

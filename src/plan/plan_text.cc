@@ -147,7 +147,8 @@ class PlanPrinter {
         [&](const kernel::FusedSums& fused) {
           const std::string second =
               fused.second ? "; and over a second radius " + listed(sums_text(*fused.second)) : "";
-          return fmt::format("fused sums ({}{})", listed(sums_text(fused.sums)), second);
+          return fmt::format("fused sums ({}{}{})", listed(sums_text(fused.sums)), second,
+                             search.tally ? "; a tally while few pass" : "");
         },
         [](const kernel::PairLists& lists) { return fmt::format("pair lists ({})", pairs_text(lists.terms)); },
         [](const kernel::Nearest& nearest) {

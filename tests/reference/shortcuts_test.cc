@@ -87,6 +87,33 @@ TEST(ManySpecies, FindTheNeighboursThatThePlainSimulatorFinds) {
   }
 }
 
+TEST(ACountOfThoseWhoPassATest, IsThePlainSimulatorsWhileTheyAreFewAndOnceTheyAreMany) {
+  for (const char* world : {"size = 100", "size = [100, 9], edges = 'wrap'", "shape = 'plane', size = 100",
+                            "shape = 'box', size = 30, edges = 'wrap'", "size = 5, edges = 'wrap'"}) {
+    const std::string text = fmt::format(R"toml(
+      world = {{ {} }}
+      [species.a]
+      count = 150
+      vars = {{ ill = "id < 6", met = 0 }}
+      sense.ill_near = {{ of = "all", radius = "4 + step % 3", where = "other.ill" }}
+      sense.ill_here = {{ radius = 7, where = "other.id % 20 == 3", self = true }}
+      move = {{ heading = "wander(1)", speed = 3 }}
+      when = [
+        {{ set.met = "met + count(ill_here)" }},
+        {{ if = "id % 4 > 0", set = {{ met = "met + 100 * count(ill_near)", ill = "ill or id < 7 * step" }} }},
+      ]
+      [species.b]
+      count = 5
+      vars.ill = true
+      )toml",
+                                         world);
+    SCOPED_TRACE(text);
+    const Scenario scenario = Scenario::from_text(text);
+    ASSERT_NE(scenario.explain().find("a tally while few pass"), std::string::npos);
+    expect_as_plain(scenario);
+  }
+}
+
 TEST(ASearch, IsMadeOnlyByTheAgentsThatReadIt) {
   // The mask of each search rests on the other's result, so only one of them can have it.
   const Scenario scenario = Scenario::from_text(R"toml(
