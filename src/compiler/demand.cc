@@ -61,12 +61,16 @@ std::map<Ref, Demand> demand_for(const Graph& graph, std::span<const Guarded> ro
   return wanted;
 }
 
-Ref mask_of(Graph& graph, const Demand& demand) {
+Ref mask_of(Graph& graph, const Demand& demand, const std::function<bool(Ref)>& is_never_nan) {
   Scalar any{&graph, graph.constant(0)};
   for (const Branches& branches : demand) {
     Scalar all = any.with(1);
     for (const auto& [ref, holds] : branches) {
       const Scalar condition{&graph, ref};
+      if (graph[ref].kind == ValueKind::mask && is_never_nan && is_never_nan(ref)) {
+        all = holds ? all & condition : and_not(all, condition);
+        continue;
+      }
       // A NaN may come from the very value that is to be checked.
       all = all & either(apply(Op::is_nan, condition), holds ? differ(condition, 0) : equal(condition, 0));
     }

@@ -19,7 +19,7 @@ std::map<Ref, Demand> demand_for(const Graph& graph, std::span<const Guarded> ro
                                  const std::function<bool(Ref)>& is_wanted);
 
 /// The mask of those rows. A condition that is NaN counts as taken either way.
-Ref mask_of(Graph& graph, const Demand& demand);
+Ref mask_of(Graph& graph, const Demand& demand, const std::function<bool(Ref)>& is_never_nan = {});
 
 /// Widens a demand by one more case.
 void add_case(Demand& demand, const Branches& added);

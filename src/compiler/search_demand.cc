@@ -34,7 +34,7 @@ bool SearchDemand::rests_on(Ref ref, std::size_t search) const {
   return false;
 }
 
-std::optional<Ref> SearchDemand::mask_of(std::size_t search) {
+std::optional<Ref> SearchDemand::mask_of(std::size_t search, const std::function<bool(Ref)>& is_never_nan) {
   if (demands_.empty()) return {};
   std::unordered_map<Ref, bool> is_circular;
   Demand demand;
@@ -49,7 +49,7 @@ std::optional<Ref> SearchDemand::mask_of(std::size_t search) {
     }
   }
   if (demand.empty() || demand[0].empty()) return {};
-  return masks_[search] = detail::mask_of(graph_, demand);
+  return masks_[search] = detail::mask_of(graph_, demand, is_never_nan);
 }
 
 }  // namespace covey::detail

@@ -14,7 +14,7 @@ class SearchDemand {
   SearchDemand(Graph& graph, std::span<const Ref> roots, std::span<const std::vector<Ref>> searches);
 
   /// Nothing if all agents must search. The mask never rests on the search itself, nor on one whose own mask does.
-  std::optional<Ref> mask_of(std::size_t search);
+  std::optional<Ref> mask_of(std::size_t search, const std::function<bool(Ref)>& is_never_nan);
 
  private:
   bool rests_on(Ref ref, std::size_t search) const;

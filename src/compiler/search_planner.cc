@@ -295,7 +295,7 @@ void SearchPlanner::find_who_must_search(std::span<const Ref> roots, std::span<c
   SearchDemand demand(graph_, roots, aggregates);
   for (std::size_t index = 0; index < searches.size(); ++index) {
     // Two radii that share their candidates must be the same for all agents.
-    if (searches[index].size() == 1) searches[index][0].needed = demand.mask_of(index);
+    if (searches[index].size() == 1) searches[index][0].needed = demand.mask_of(index, options_for(job_).is_number);
   }
 }
 

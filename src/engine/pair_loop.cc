@@ -273,6 +273,9 @@ class PairLoopWriter {
 }  // namespace
 
 std::vector<LaneCode> loop_over_pairs(const PairProgram& pairs, int dimensions, bool may_meet_itself) {
+  // Each of these may take room on the stack.
+  constexpr std::size_t most_values = 2000;
+  if (pairs.routine.program.body.size() + pairs.inputs.size() + pairs.aggregates.size() > most_values) return {};
   const auto is_lanes = [](const Instruction& each) { return operation(each.op).kernel == Operation::Kernel::lanes; };
   if (!std::ranges::all_of(pairs.routine.program.body, is_lanes) ||
       std::ranges::count(pairs.aggregates, Combine::list, &PairProgram::Aggregate::how) > 0)

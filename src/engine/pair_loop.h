@@ -23,8 +23,8 @@ namespace pair_memory {
 inline constexpr std::size_t first_handle = 0, period = LaneCode::width, size = 4 * LaneCode::width;
 }  // namespace pair_memory
 
-/// No loop if the program does more than work lane by lane, or leaves a list. Only with `may_meet_itself` may a range
-/// be `own`.
+/// No loop if the program is very long, does more than work lane by lane, or leaves a list. Only with `may_meet_itself`
+/// may a range be `own`.
 std::vector<LaneCode> loop_over_pairs(const PairProgram& pairs, int dimensions, bool may_meet_itself);
 
 }  // namespace covey::detail

@@ -18,7 +18,8 @@ class Services {
   ~Services() = default;
 };
 
-/// One thread's registers for one program.
+/// One thread's registers for one program. It runs each block as machine code once there is some, and until then, and
+/// where that gives up, instruction by instruction.
 class Machine {
  public:
   Machine(const Program& program, Simd simd, std::uint64_t seed);

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <new>
 
 #include "host/x86_section.h"
+
 namespace covey::detail::host {
 namespace x86 {
 namespace {
@@ -149,6 +151,7 @@ MachineCode generate(std::span<const LaneCode> loops) try {
     code.functions.push_back(reinterpret_cast<MachineCode::Function>(out->getCode<std::uint8_t*>() + entry));
   return code;
 } catch (const Xbyak::Error& error) {
+  if (error == Xbyak::ERR_CANT_ALLOC) throw std::bad_alloc();
   // Some systems forbid a program to run code that it has written.
   if (error != Xbyak::ERR_CANT_PROTECT) throw;
   return {};

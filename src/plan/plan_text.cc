@@ -32,7 +32,9 @@ class PlanPrinter {
     print_searches();
     print_storage();
     line(0, "\nPrograms");
-    line(1, "(u is a value for all agents, computed when it changes; r is a column, with a value for each)");
+    line(1,
+         "(u is a value for all agents, computed when it changes; r is a column, with a value for each;\n"
+         "  a bar marks work that is done only for the rows which take a branch)");
     for (const JobId job : jobs_) print_job(job);
     return std::move(text_);
   }
