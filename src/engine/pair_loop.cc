@@ -210,10 +210,10 @@ class PairLoopWriter {
         continue;
       }
       const Value condition = parts[0].conditions[depth];
-      const auto others = std::ranges::stable_partition(parts, [&](const Part& part) {
+      const auto others = std::stable_partition(parts.begin(), parts.end(), [&](const Part& part) {
         return part.conditions.size() > depth && part.conditions[depth].number == condition.number;
       });
-      const std::span<Part> under = parts.first(parts.size() - others.size());
+      const std::span<Part> under = parts.first(others - parts.begin());
       parts = parts.subspan(under.size());
       Takers inner;
       inner.spoiled = apply(Lane::bit_or, takers.spoiled, apply(Lane::bit_and, takers.present, condition.is_nan));
