@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/operand.h"
@@ -103,8 +104,7 @@ struct LaneCode {
   std::size_t variables = 0;
   /// What each vector of rows begins with.
   Section first;
-  bool has_candidates = false;
-  Candidates candidates;
+  std::optional<Candidates> candidates;
 };
 
 /// What the machine code of a `LaneCode` is called with.

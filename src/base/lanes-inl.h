@@ -33,6 +33,18 @@ HWY_INLINE unsigned bits_of(Mask mask) {
   return bytes[0];
 }
 
+/// For each pattern of `Count` bits, the numbers of those that are set, and then zeros.
+template <class Number, std::size_t Count>
+inline constexpr auto set_bits = [] {
+  std::array<std::array<Number, Count>, std::size_t{1} << Count> table{};
+  for (std::size_t bits = 0; bits < table.size(); ++bits) {
+    for (std::size_t bit = 0, found = 0; bit < Count; ++bit) {
+      if ((bits >> bit & 1U) != 0) table[bits][found++] = static_cast<Number>(bit);
+    }
+  }
+  return table;
+}();
+
 /// A gather. It uses plain loads, which beat the gather instructions of many processors.
 template <std::size_t... Lane>
 HWY_INLINE V pick(const double* from, const std::array<std::size_t, width>& indexes,

@@ -10,12 +10,6 @@
 namespace covey::detail {
 namespace {
 
-/// What a neighbour that does not pass gives, so that it changes nothing.
-double neutral_of(Combine how) {
-  if (how == Combine::lowest) return range::endless;
-  return how == Combine::highest || how == Combine::best ? -range::endless : 0;
-}
-
 /// `domain` is that of the job which computes `argument`.
 Typed reduction_of(Context& context, GlobalReduction::Kind kind, int species, const std::optional<Typed>& argument,
                    Domain domain) {

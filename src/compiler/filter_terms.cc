@@ -1,8 +1,8 @@
 #include "compiler/filter_terms.h"
 
 #include <map>
-#include <set>
 
+#include "formula/term_list.h"
 #include "plan/services.h"
 
 namespace covey::detail {
@@ -22,16 +22,12 @@ std::vector<FilterTerm> filter_terms(const Graph& graph, Ref filter, const Progr
     return !inputs.contains(ref) && operation(graph[ref].op).has_kernel() && !is_fraction(graph, graph[ref]);
   };
 
-  // Arguments have lower numbers, so a walk from the highest meets every term.
-  std::set<Ref> needed = {filter};
-  for (auto at = needed.end(); at != needed.begin();) {
-    if (is_computed(*--at)) needed.insert(graph[*at].args.begin(), graph[*at].args.end());
-  }
+  const TermList needed(graph, {&filter, 1}, {.is_input = [&](Ref ref) { return !is_computed(ref); }});
 
   using Source = FilterTerm::Source;
   std::vector<FilterTerm> terms;
-  std::map<Ref, std::uint32_t> places;
-  for (const Ref ref : needed) {
+  for (const TermList::Item& item : needed.items) {
+    const Ref ref = item.ref;
     const Term& term = graph[ref];
     FilterTerm made{is_fraction(graph, term) ? Source::fraction : Source::unknown, term.kind, term.op};
     if (const auto constant = graph.constant_value(ref)) {
@@ -43,9 +39,8 @@ std::vector<FilterTerm> filter_terms(const Graph& graph, Ref filter, const Progr
     } else if (is_computed(ref)) {
       made.source = Source::operation;
       for (std::size_t index = 0; index < made.args.size(); ++index)
-        made.args[index] = places[term.args[index < term.args.size() ? index : 0]];
+        made.args[index] = item.args[index < item.args.size() ? index : 0];
     }
-    places[ref] = static_cast<std::uint32_t>(terms.size());
     terms.push_back(made);
   }
   return terms;

@@ -22,6 +22,13 @@ Scalar passes_all(Graph& graph, std::span<const IrJob::Check> checks) {
   return all;
 }
 
+/// The value to check, or in the rows that its guard leaves out, one that passes.
+Ref guarded_value(Graph& graph, const IrJob::Check& check) {
+  const Range& range = check.requirement.range;
+  return select({&graph, check.value.guard}, Scalar{&graph, check.value.term}, std::clamp(1.0, range.low, range.high))
+      .ref;
+}
+
 Job plan_job(Ir& ir, JobId id, SearchPlanner& searches, Plan& plan) {
   const IrJob& lowered = ir.jobs[id];
   Job job{lowered.label, lowered.domain, lowered.perception};
@@ -44,18 +51,15 @@ Job plan_job(Ir& ir, JobId id, SearchPlanner& searches, Plan& plan) {
     return spans && options.is_number(term) && options.is_number(guard);
   });
   std::vector<Ref> checked;
-  for (const auto& [value, requirement] : checks) {
-    const Range& range = requirement.range;
-    job.checks.push_back({OutputId(checked.size()), range, requirement.origin});
-    checked.push_back(
-        select({&ir.graph, value.guard}, Scalar{&ir.graph, value.term}, std::clamp(1.0, range.low, range.high)).ref);
+  for (const IrJob::Check& check : checks) {
+    job.checks.push_back({OutputId(checked.size()), check.requirement.range, check.requirement.origin});
+    checked.push_back(guarded_value(ir.graph, check));
   }
   if (const Scalar sound = passes_all(ir.graph, checks); !sound.is(1)) job.sound = add_output(sound.ref);
 
   // The searches follow from all that was written, as they decide the order of agents, and so of each sum's terms.
   std::vector<Ref> written = outputs;
-  for (const auto& [value, requirement] : lowered.checks)
-    written.push_back(select({&ir.graph, value.guard}, Scalar{&ir.graph, value.term}, 1).ref);
+  for (const IrJob::Check& check : lowered.checks) written.push_back(guarded_value(ir.graph, check));
   options.replaced = searches.plan_job(id, written);
   if (job.sound) job.diagnosis = add_routine(plan, ir.graph, checked, options);
   NanAnalysis if_sound(ir, searches.is_of_living(id), checks);

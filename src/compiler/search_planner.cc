@@ -12,6 +12,9 @@
 namespace covey::detail {
 namespace {
 
+/// A search among fewer species looks in each one's own grid.
+constexpr std::size_t fewest_species_in_joint_grid = 9;
+
 template <class T>
 std::size_t find_or_add(std::vector<T>& list, const T& item) {
   const auto index = static_cast<std::size_t>(std::ranges::find(list, item) - list.begin());

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "formula/columns.h"
+
 namespace covey::detail {
 namespace {
 
@@ -54,7 +56,7 @@ void Inbox::receive(const Schema& schema, World& world, Workers& workers) {
 void Inbox::hear(EventId event, const Tile& tile, std::span<double* const> results,
                  std::vector<Tree::Found>& found) const {
   for (std::size_t part = 0; part < results.size(); ++part)
-    std::fill_n(results[part], tile.count, part == 1 ? nobody : 0);
+    fill_chunks(results[part], tile.count, part == 1 ? nobody : 0);
   const Channel& channel = channels_[event.number()];
   if (channel.direct.empty() && channel.broadcasts.empty()) return;
   for (std::size_t row = 0; row < tile.count; ++row) {
@@ -76,9 +78,9 @@ void Inbox::hear(EventId event, const Tile& tile, std::span<double* const> resul
       }
     }
     if (nearest.message == nullptr) continue;
-    results[0][row] = 1;
-    results[1][row] = static_cast<double>(nearest.message->sender);
-    for (int axis = 0; axis < 3; ++axis) results[2 + axis][row] = nearest.message->value[axis];
+    const Vec value = nearest.message->value;
+    const std::array heard = {1.0, static_cast<double>(nearest.message->sender), value.x, value.y, value.z};
+    for (std::size_t part = 0; part < results.size(); ++part) results[part][row] = heard[part];
   }
 }
 

@@ -14,12 +14,8 @@ class Inbox {
  public:
   /// Takes all messages out of the world. From now on no agent may move before it has heard them.
   void receive(const Schema& schema, World& world, Workers& workers);
-  /// Answers `Service::hear`. `found` is working memory.
+  /// Answers `Service::hear`, as far as `results` goes. `found` is working memory.
   void hear(EventId event, const Tile& tile, std::span<double* const> results, std::vector<Tree::Found>& found) const;
-
-  bool is_silent(EventId event) const {
-    return channels_[event.number()].direct.empty() && channels_[event.number()].broadcasts.empty();
-  }
 
  private:
   /// Messages of one event to the same hearers.

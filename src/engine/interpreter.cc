@@ -8,10 +8,6 @@ namespace {
 
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-void hear_nothing(std::span<double* const> results, std::size_t count) {
-  for (std::size_t part = 0; part < results.size(); ++part) fill_chunks(results[part], count, part == 1 ? nobody : 0);
-}
-
 }  // namespace
 
 Interpreter::Interpreter(const Plan& plan, Simd simd)
@@ -147,8 +143,7 @@ void Interpreter::serve(const Program::Call& call, Args args, Columns results, s
     case Service::lookup:
       return perception->directory.find_all(args[0], count, out);
     case Service::hear:
-      if (sources_->inbox->is_silent(EventId(subject))) return hear_nothing(results.first(call.results_read), count);
-      return sources_->inbox->hear(EventId(subject), tile_, results, nearest_senders_);
+      return sources_->inbox->hear(EventId(subject), tile_, results.first(call.results_read), nearest_senders_);
     case Service::claim: {
       const Claim* const claims = &(*sources_->claims)[first_handle()];
       for (std::size_t row = 0; row < count; ++row) {

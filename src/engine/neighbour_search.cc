@@ -123,7 +123,7 @@ PairWork NeighbourSearch::begin_pairs(const Query& query, const PairProgram& pro
   for (std::size_t index = 0; index < program.aggregates.size(); ++index) {
     const auto [how, list] = program.aggregates[index];
     if (how == Combine::lowest || how == Combine::highest) {
-      std::fill_n(results[index], padded, how == Combine::lowest ? infinity : -infinity);
+      std::fill_n(results[index], padded, neutral_of(how));
     } else {
       std::memset(results[index], 0, padded * sizeof(double));
     }

@@ -15,16 +15,15 @@ class PairLoopWriter {
       : pairs_(pairs), program_(pairs.routine.program), dimensions_(dimensions), may_meet_itself_(may_meet_itself) {}
 
   LaneCode write() {
-    code_.has_candidates = true;
     begin_rows();
-    LaneCode::Candidates& sections = code_.candidates;
+    LaneCode::Candidates& sections = code_.candidates.emplace();
     sections.each_range = {{Kind::set, apply(Lane::bit_or, get(limit_), write_.read(Lane::range_gaps)), range_limit_}};
     if (may_meet_itself_ || reads_handle())
       sections.each_range.push_back({Kind::set, write_.read(Lane::range_begin), handle_});
     write_candidate(sections.plain, false, false);
     if (may_meet_itself_) write_candidate(sections.own, true, false);
     write_candidate(sections.across, may_meet_itself_, true);
-    end_rows();
+    end_rows(sections.last);
     return std::move(code_);
   }
 
@@ -55,16 +54,12 @@ class PairLoopWriter {
     return code_.variables++;
   }
 
-  static double start_of(Combine how) {
-    return how == Combine::sum ? 0 : how == Combine::lowest ? infinity : -infinity;
-  }
-
   /// What changes with each candidate comes first, to get the registers.
   void begin_rows() {
     LaneCode::Section& section = code_.first;
     handle_ = code_.variables++;
     for (const PairProgram::Aggregate& aggregate : pairs_.aggregates) {
-      records_.push_back(variable(section, write_.constant(start_of(aggregate.how))));
+      records_.push_back(variable(section, write_.constant(neutral_of(aggregate.how))));
       if (aggregate.how != Combine::best) continue;
       // The id and the handle of the best so far.
       variable(section, write_.constant(-infinity));
@@ -86,13 +81,13 @@ class PairLoopWriter {
     }
   }
 
-  void end_rows() {
+  void end_rows(LaneCode::Section& section) {
     for (std::size_t index = 0; index < records_.size(); ++index) {
       Id result = get(records_[index]);
       if (pairs_.aggregates[index].how == Combine::best)
         result = apply(Lane::bit_or, get(records_[index] + 2), apply(Lane::unordered, result, result));
       const std::size_t operand = pair_operand::first_register + program_.registers.size() + index;
-      code_.candidates.last.push_back({Kind::hand_over, result, static_cast<std::uint32_t>(operand)});
+      section.push_back({Kind::hand_over, result, static_cast<std::uint32_t>(operand)});
     }
   }
 
@@ -148,7 +143,7 @@ class PairLoopWriter {
 
   Part part_of(std::size_t aggregate, Value term, const std::array<Id, 3>& offset) {
     Part part{aggregate};
-    const Id neutral = write_.constant(start_of(pairs_.aggregates[aggregate].how));
+    const Id neutral = write_.constant(neutral_of(pairs_.aggregates[aggregate].how));
     const auto is_neutral = [&](Id value) {
       // `0 * offset` is how a formula says "no vector" in two dimensions and in three.
       const auto is_zero_times = [&](Id part) { return value == apply(Lane::multiply, part, write_.constant(0)); };

@@ -22,11 +22,6 @@ std::optional<TreeId> own_tree(const Plan& plan, const PerceptionPlan& wanted, i
 double usual_radius(const Routine& radius, const World& world, int species, Executor& executor) {
   constexpr int dropped_bits = 32;
   const Population& searchers = world.species[species];
-  const auto is_uniform = [&](const Program::Input& input) { return searchers.read(ColumnId(input.tag)).is_uniform(); };
-  if (std::ranges::all_of(radius.program.inputs, is_uniform)) {
-    const double only = executor.compute(radius, {world}, {&searchers, species, Slot(0), 1})[OutputId(0)][0];
-    return only > 0 ? std::bit_cast<double>(std::bit_cast<std::uint64_t>(only) >> dropped_bits << dropped_bits) : 0;
-  }
   std::atomic<std::uint64_t> total = 0;
   std::atomic<std::uint64_t> counted = 0;
   const auto add_tile = [&](const Results& results) {
@@ -40,7 +35,12 @@ double usual_radius(const Routine& radius, const World& world, int species, Exec
     total += bits;
     counted += positive;
   };
-  executor.compute_all(radius, {world}, species, searchers, add_tile);
+  const auto is_uniform = [&](const Program::Input& input) { return searchers.read(ColumnId(input.tag)).is_uniform(); };
+  if (std::ranges::all_of(radius.program.inputs, is_uniform)) {
+    add_tile(executor.compute(radius, {world}, {&searchers, species, Slot(0), 1}));
+  } else {
+    executor.compute_all(radius, {world}, species, searchers, add_tile);
+  }
   return counted == 0 ? 0 : std::bit_cast<double>(total / counted << dropped_bits);
 }
 
@@ -60,11 +60,7 @@ void choose_reaches(const Plan& plan, const PerceptionPlan& wanted, const World&
   for (const PerceptionPlan::IndexUse& use : wanted.uses) {
     const std::size_t searchers = species[use.searchers].count();
     if (searchers == 0 || !use.radius) continue;
-    // The grid of a few is the same for any reach.
-    const bool matters = std::ranges::any_of(use.of, [&](int target) { return species[target].count() > Grid::few; });
-    const double radius = !matters && use.of.size() < fewest_species_in_joint_grid
-                              ? 0
-                              : usual_radius(*use.radius, world, use.searchers, executor);
+    const double radius = usual_radius(*use.radius, world, use.searchers, executor);
     for (const int target : use.of) {
       if (searchers * 8 >= scratch.most_searchers[target] && !(reaches[target] >= radius)) reaches[target] = radius;
     }
@@ -133,17 +129,7 @@ void publish(const PerceptionPlan::Publication& publication, const World& world,
              Executor& executor) {
   const int species = publication.species;
   for (const PublishedId column : publication.columns) perception.published[column].resize(perception.handle_count());
-  const Program& program = publication.routine.program;
-  const Population& population = world.species[species];
-  // For a few agents, starting a program would cost more than the copies that are all it does.
-  if (population.count() <= tile_size && program.registers.size() == program.inputs.size()) {
-    for (std::size_t index = 0; index < publication.columns.size(); ++index) {
-      copy_out(population.read(ColumnId(program.inputs[program.outputs[index]].tag)), population.count(),
-               &perception.published[publication.columns[index]][perception.first_handle[species].number()]);
-    }
-    return;
-  }
-  executor.compute_all(publication.routine, {world}, species, population, [&](const Results& results) {
+  executor.compute_all(publication.routine, {world}, species, world.species[species], [&](const Results& results) {
     const Handle first = perception.handle_of(species, results.tile.first);
     for (std::size_t index = 0; index < publication.columns.size(); ++index)
       copy_out(results[OutputId(index)], results.tile.count,

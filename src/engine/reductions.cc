@@ -35,7 +35,8 @@ double count_where(const Job& job, OutputId mask, const Sources& sources, const 
                    Executor& executor) {
   std::atomic<std::size_t> count = 0;
   executor.run(job, sources, population, [&](const Results& results) {
-    count += executor.kernels().count_true(results[mask], results.tile.count);
+    std::array<TileRow, tile_size + chunk> rows;
+    count += executor.kernels().rows_where(results[mask], true, results.tile.count, rows.data());
   });
   executor.raise_fault();
   return static_cast<double>(count);

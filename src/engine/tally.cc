@@ -30,7 +30,7 @@ void Tally::choose_cells(double radius, std::size_t searchers, Vec period) {
   Box bounds{{}, period};
   if (period.x == 0) {
     bounds = {};
-    for (const Member& member : members_) bounds.add({member.position, member.position});
+    for (const Member& member : members_) bounds.add(member.position);
   }
   // Clearing a cell costs far less than a searcher does.
   const double most_cells = 2 * std::sqrt(static_cast<double>(searchers));

@@ -318,17 +318,6 @@ class Collector {
   }
 
  private:
-  /// For each mask, its true lanes, and then zeros.
-  static constexpr auto packed = [] {
-    std::array<std::array<std::int32_t, width>, std::size_t{1} << width> table{};
-    for (std::size_t mask = 0; mask < table.size(); ++mask) {
-      for (std::size_t lane = 0, count = 0; lane < width; ++lane) {
-        if ((mask >> lane & 1U) != 0) table[mask][count++] = static_cast<std::int32_t>(lane);
-      }
-    }
-    return table;
-  }();
-
   /// Zeros, and then NaNs. A vector loaded from `width - n` turns all lanes but the first n to NaN, which is in no
   /// range.
   static constexpr auto tail_masks = [] {
@@ -357,7 +346,8 @@ class Collector {
         }
         const std::size_t in_range =
             bits_of(squared_length<Dimensions>(offset) <= limits_[lane]) & ~(first_own >> (width - lane));
-        hn::StoreU(handles + hn::LoadU(integers, packed[in_range].data()), integers, next_[lane]);
+        hn::StoreU(handles + hn::LoadU(integers, set_bits<std::int32_t, width>[in_range].data()), integers,
+                   next_[lane]);
         next_[lane] += std::popcount(in_range);
       }
       handles += hn::Set(integers, width);

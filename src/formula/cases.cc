@@ -5,7 +5,7 @@
 
 #include "formula/algebra.h"
 #include "formula/case_merger.h"
-#include "formula/regions.h"
+#include "formula/term_list.h"
 
 namespace covey::detail {
 namespace {

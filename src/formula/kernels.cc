@@ -206,17 +206,6 @@ std::size_t first_outside(Operand values, std::size_t count, double low, double 
   return at;
 }
 
-/// For the bits of eight rows, the numbers of those that are set, and then zeros.
-constexpr auto set_rows = [] {
-  std::array<std::array<TileRow, 8>, 256> table{};
-  for (std::size_t bits = 0; bits < table.size(); ++bits) {
-    for (std::size_t row = 0, count = 0; row < 8; ++row) {
-      if ((bits >> row & 1U) != 0) table[bits][count++] = static_cast<TileRow>(row);
-    }
-  }
-  return table;
-}();
-
 // It has no branch for each row, which the processor could not guess.
 std::size_t rows_where(Operand mask, bool holds, std::size_t count, TileRow* rows) {
   constexpr std::uint64_t in_each_byte = 0x0101010101010101U;
@@ -228,7 +217,7 @@ std::size_t rows_where(Operand mask, bool holds, std::size_t count, TileRow* row
     COVEY_EACH(eight, chunk / 8) {
       unsigned bits = 0;
       COVEY_EACH(part, 8 / width) bits |= bits_of(load(data + eight * 8 + part * width) == wanted) << part * width;
-      const std::uint64_t numbers = std::bit_cast<std::uint64_t>(set_rows[bits]) + first;
+      const std::uint64_t numbers = std::bit_cast<std::uint64_t>(set_bits<TileRow, 8>[bits]) + first;
       std::memcpy(next, &numbers, sizeof numbers);
       next += std::popcount(bits);
       first += 8 * in_each_byte;
@@ -236,14 +225,6 @@ std::size_t rows_where(Operand mask, bool holds, std::size_t count, TileRow* row
   }
   while (next != rows && next[-1] >= count) --next;
   return next - rows;
-}
-
-std::size_t count_true(Operand mask, std::size_t count) {
-  std::size_t found = 0;
-  std::size_t at = 0;
-  for (; at + width <= count; at += width) found += hn::CountTrue(doubles, load(mask.from(at)) == all(1));
-  for (; at < count; ++at) found += mask[at] == 1 ? 1 : 0;
-  return found;
 }
 
 void pick_rows(std::span<const double> column, Operand rows, std::size_t count, double* out) {
@@ -277,7 +258,6 @@ constexpr Kernels table(std::index_sequence<Single...> /*operations*/, std::inde
           {over_lanes<apply_fused<Fused>>...},
           first_outside,
           rows_where,
-          count_true,
           pick_rows};
 }
 

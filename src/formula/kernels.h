@@ -42,7 +42,6 @@ struct Kernels {
   std::size_t (*first_outside)(Operand values, std::size_t count, double low, double high) = nullptr;
   /// Lists the rows where a mask is 1, or else where it is 0, and counts them. It may write a `chunk` past them.
   std::size_t (*rows_where)(Operand mask, bool holds, std::size_t count, TileRow* rows) = nullptr;
-  std::size_t (*count_true)(Operand mask, std::size_t count) = nullptr;
   /// `out[i] = column[rows[i]]`, or NaN where there is no such row. The column is not empty.
   void (*pick_rows)(std::span<const double> column, Operand rows, std::size_t count, double* out) = nullptr;
 

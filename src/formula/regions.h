@@ -3,28 +3,12 @@
 #include <map>
 #include <set>
 
-#include "formula/program.h"
+#include "formula/term_list.h"
 
 // A region is the rows that take one branch of a `select`, within the region around it. Region 0 has all rows. A term
 // that only a branch needs is computed in that branch's region, on its rows packed together, so the other rows do not
 // pay for it.
 namespace covey::detail {
-
-/// The terms that some outputs rest on, each after its arguments.
-struct TermList {
-  struct Item {
-    Ref ref = 0;
-    Op op = Op::constant;
-    /// Indices in `items`. An input has none.
-    std::vector<std::uint32_t> args;
-    bool input = false, uniform = false, is_number = false;
-  };
-
-  TermList(const Graph& graph, std::span<const Ref> wanted, const ProgramOptions& options);
-
-  std::vector<Item> items;
-  std::vector<std::uint32_t> outputs;
-};
 
 /// Decides in which regions each term is computed.
 class Regions {

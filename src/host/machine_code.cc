@@ -74,12 +74,12 @@ class FunctionWriter {
 
   void write_rows(Xbyak::Label& loop) {
     // Roots and divisions are slow to answer. With two vectors side by side, the processor has work meanwhile.
-    const std::size_t copies = frame_.code.has_candidates ? 1 : 2;
+    const std::size_t copies = frame_.code.candidates ? 1 : 2;
     out_.align(vector_bytes);
     out_.L(loop);
     out_.lea(reg::memory_at_row, out_.ptr[reg::memory + reg::row * sizeof(double)]);
     write_section(frame_, frame_.code.first, copies);
-    if (frame_.code.has_candidates) write_ranges();
+    if (frame_.code.candidates) write_ranges(*frame_.code.candidates);
     out_.add(reg::row, copies * LaneCode::width);
     out_.cmp(reg::row, reg::count);
     out_.jb(loop, far);
@@ -91,8 +91,7 @@ class FunctionWriter {
     out_.add(to, reg::ranges);
   }
 
-  void write_ranges() {
-    const LaneCode::Candidates& sections = frame_.code.candidates;
+  void write_ranges(const LaneCode::Candidates& sections) {
     Xbyak::Label next_range;
     Xbyak::Label own;
     Xbyak::Label across;

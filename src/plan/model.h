@@ -91,6 +91,12 @@ constexpr std::string_view name_of(Combine how) {
   return std::array{"sum", "lowest", "highest", "best", "list"}[static_cast<std::size_t>(how)];
 }
 
+/// What a neighbour that does not pass gives, so that it changes nothing.
+constexpr double neutral_of(Combine how) {
+  if (how == Combine::lowest) return range::endless;
+  return how == Combine::highest || how == Combine::best ? -range::endless : 0;
+}
+
 /// A value over a whole species, which programs read as a global.
 struct GlobalReduction {
   enum class Kind : std::uint8_t {

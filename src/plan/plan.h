@@ -115,9 +115,6 @@ struct Nearest {
 };
 }  // namespace kernel
 
-/// A search among fewer species looks in each one's own grid.
-inline constexpr std::size_t fewest_species_in_joint_grid = 9;
-
 /// Of a search that only counts those who pass a test about themselves, within one radius for all. See engine/tally.h.
 struct TallyPlan {
   TallyId id;
