@@ -106,6 +106,22 @@ struct SpeciesInfo {
   std::vector<LookInfo> looks;
   /// The scenario gives its `color`; it has `one_per_cell`; one of its rules has `jump`.
   bool has_own_color = false, one_per_cell = false, jumps = false;
+  /// Its variables that are lists, which `variables` leaves out.
+  std::vector<ListInfo> lists;
+};
+
+/// A kind of link.
+struct LinkInfo {
+  std::string name;
+  /// The species at its two ends, which may be the same.
+  int from = 0, to = 0;
+  bool directed = false;
+  /// Numbers and truth values.
+  std::vector<FieldInfo> variables;
+  /// `#rrggbb`, or empty where the scenario gives none.
+  std::string color;
+  /// Pictures draw it.
+  bool shown = true;
 };
 
 /// Something that is allowed, but probably a slip.
@@ -132,7 +148,7 @@ struct MapSource {
   std::optional<std::string> folder;
 };
 
-/// A map that a scenario has loaded.
+/// A map or an edge list that a scenario has loaded.
 struct MapFile {
   std::string name;
   /// They last as long as the scenario.
@@ -189,9 +205,16 @@ class Scenario {
   const std::string& stated_seed() const;
   /// Whether any agent can die, be eaten, escape or be removed by an `[[at]]` entry.
   bool can_lose_agents() const;
+  /// All but the lists.
   const std::vector<ParameterInfo>& parameters() const;
+  const std::vector<ListInfo>& list_parameters() const;
   const std::vector<SpeciesInfo>& species() const;
+  /// A list stands here item by item, under the names that `ListInfo::item_name` gives.
   const std::vector<FieldInfo>& measures() const;
+  const std::vector<ListInfo>& list_measures() const;
+  const std::vector<LinkInfo>& links() const;
+  /// The index of a kind of link in `links()`. Throws `InputError`, with a suggestion.
+  int link_index(std::string_view name) const;
   /// The index of a species in `species()`. Throws `InputError`, with a suggestion.
   int species_index(std::string_view name) const;
 

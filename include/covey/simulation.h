@@ -32,6 +32,8 @@ struct NewAgent {
   /// An index in `SpeciesInfo::states`.
   std::optional<int> state;
   std::vector<NamedValue> variables;
+  /// Of each one's `info`, only the name is read.
+  std::vector<NamedList> lists;
 };
 
 /// `agents[index]` of `Options::start` or of `Simulation::add` was refused.
@@ -79,6 +81,10 @@ struct Inspection {
     double radius = 0;
     double view_degrees = 360;
     std::vector<Id> neighbours;
+    /// `voronoi`, `visible` or `link`, if it has that key; and the name of the link.
+    std::string kind, link;
+    /// The nearest point of each wall that it holds, which may lie across a wrapped edge.
+    std::vector<Vec> walls;
   };
 
   int species = 0;
@@ -90,6 +96,17 @@ struct Inspection {
   std::vector<NamedValue> variables;
   /// All but those that need an event or another agent.
   std::vector<NamedValue> lets;
+  /// The variables and `let`s that are lists, which those above leave out.
+  std::vector<NamedList> list_variables, list_lets;
+};
+
+/// Links of one kind.
+struct Links {
+  /// Two ids for each. A run lists them in ascending order, and puts first the agent that a directed link leads from,
+  /// or else the one of the species `LinkInfo::from`, or else the lower id.
+  std::vector<Id> ends;
+  /// For each of `LinkInfo::variables`, a value for each link.
+  std::vector<std::vector<double>> values;
 };
 
 /// A speed, radius or limit of a species, with the least and greatest value that it has among the present agents.
@@ -154,7 +171,7 @@ class Simulation {
   /// The sum, over the steps done, of the agents alive at the start of each.
   std::int64_t agent_steps() const;
   /// 16 hexadecimal digits that sum up the step and every agent's id, species, position, heading, speed, size, state
-  /// and variables.
+  /// and variables, and all links.
   std::string state_hash() const;
 
   /// Nothing where no species has `grid`.
@@ -168,10 +185,18 @@ class Simulation {
   /// In the order of `Scenario::parameters()` and `Scenario::measures()`.
   std::vector<NamedValue> parameters() const;
   std::vector<NamedValue> measures() const;
+  std::vector<NamedList> list_parameters() const;
+  /// A kind of link is named by its index in `Scenario::links()`.
+  Links links(int kind) const;
+  std::size_t link_count(int kind) const;
 
-  /// The type of `id`, `position`, `heading`, `speed`, `velocity`, `size`, `state` or a variable. Throws `InputError`.
+  /// The type of `id`, `position`, `heading`, `speed`, `velocity`, `size`, `state`, a variable, or an item of a list,
+  /// such as `w_3`. Throws `InputError`.
   Type field_type(std::string_view field) const;
+  /// The numbers that `read` gives for each agent.
+  std::size_t field_width(std::string_view field) const;
   /// Copies a field of every agent of a species: one number for each, or for a vector `dimensions()` numbers in a row.
+  /// A list's items follow one another likewise.
   /// `state` is an index in `SpeciesInfo::states`, or -1. A variable that the species lacks reads as zero.
   void read(int species, std::string_view field, std::span<double> out, Order order = Order::by_id) const;
   std::vector<double> read(int species, std::string_view field, Order order = Order::by_id) const;
@@ -206,6 +231,13 @@ class Simulation {
   void write(int species, std::string_view field, std::span<const Id> ids, std::span<const double> values);
   /// Likewise for all of the species, in order of id. For cells it takes no memory besides the field's own.
   void write(int species, std::string_view field, std::span<const double> values);
+  /// As `set_parameter`, with the numbers of a `NamedList`.
+  void set_list_parameter(std::string_view name, std::span<const double> numbers);
+  /// Makes links between living agents. One that is there already stays as it is, and of duplicates the first counts.
+  /// A variable whose values are left out or empty gets the value that the scenario gives it.
+  void link(int kind, const Links& links);
+  /// Takes two ids for each link. Links that are not there are passed over.
+  void unlink(int kind, std::span<const Id> ends);
   /// Sends an event that the given agents, or all, hear in the next step. Its sender is `nobody`, standing at `from`.
   void send(std::string_view event, const Value& value = {}, std::optional<std::span<const Id>> to = {}, Vec from = {});
   /// Likewise with a plain number, which may be an id. `Value(0)` cannot name agent 0: it equals `Value{}`, for none.

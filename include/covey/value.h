@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "covey/geometry.h"
 
@@ -11,7 +13,8 @@ namespace covey {
 using Id = std::int64_t;
 inline constexpr Id nobody = -1;
 
-enum class Type : std::uint8_t { number, truth, vector, agent };
+/// No `Value` is a `list`: see `NamedList`.
+enum class Type : std::uint8_t { number, truth, vector, agent, list };
 
 /// The value of a formula. A truth value is 0 or 1, and an agent is its id or `nobody`, in `vector.x`.
 struct Value {
@@ -30,6 +33,25 @@ struct Value {
 struct NamedValue {
   std::string name;
   Value value;
+};
+
+/// A variable, parameter, measure or `let` that is a list.
+struct ListInfo {
+  std::string name;
+  /// Of its innermost items. Never `Type::list`.
+  Type type = Type::number;
+  /// The outermost first.
+  std::vector<std::size_t> lengths;
+
+  /// The number of its innermost items, and the name of each in order: `w_0`, or for a list of lists `w_0_0`.
+  std::size_t size() const;
+  std::string item_name(std::size_t item) const;
+};
+
+struct NamedList {
+  ListInfo info;
+  /// Its innermost items in order, each laid out as by `Simulation::read`.
+  std::vector<double> numbers;
 };
 
 }  // namespace covey

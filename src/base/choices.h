@@ -5,6 +5,13 @@
 // The words of a scenario that reach the engine as they were written.
 namespace covey::detail {
 
+/// Those among whom a sense chooses. `links` are those that lead from the agent, or all of an undirected kind.
+enum class Neighbours : std::uint8_t { near, voronoi, visible, links, incoming_links };
+
+constexpr bool is_by_links(Neighbours among) {
+  return among == Neighbours::links || among == Neighbours::incoming_links;
+}
+
 /// Which cells are within n of a cell: by the most steps along one axis, by the steps along all axes, or along one axis
 /// alone.
 enum class Pattern : std::uint8_t { square, diamond, cross };

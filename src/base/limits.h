@@ -17,6 +17,13 @@ inline constexpr int expansion_depth = 500;
 inline constexpr std::size_t expansion_terms = 1'000'000;
 /// The aggregates inside its own through which a value about one neighbour is passed.
 inline constexpr unsigned inner_aggregates = 4;
+/// The numbers in one list, in which a vector counts once for each axis; and lists inside one another.
+inline constexpr std::size_t list_numbers = 10'000, list_nesting = 4;
+/// Loops inside one another, and the product of their lengths.
+inline constexpr unsigned loop_nesting = 8;
+inline constexpr std::size_t loop_passes = 1'000'000;
+/// The kinds of link, and the links of one kind.
+inline constexpr std::size_t link_kinds = 64, links = 2'000'000'000;
 inline constexpr std::size_t species = 255;
 /// Each of: parameters, measures, functions; a species' states, senses, variables, `let`s, rules and diets.
 inline constexpr std::size_t entries = 1'000;

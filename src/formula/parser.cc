@@ -74,10 +74,17 @@ std::string_view advice_for(std::string_view token) {
       {"°", " Write radians(30) for 30°."},
       {"'", " Names in a formula take no quotes."},
       {"\"", " Names in a formula take no quotes."},
-      {"[", " Read a vector's parts as v.x and v.y."},
+      {"for", " A loop stands in brackets, as in [2 * i for i in range(5)] or sum(x for x in xs)."},
+      {":", " There are no slices. Write [xs[i] for i in range(3)]."},
       {",", " Write a vector as [x, y], and a decimal with a point."}};
   const auto found = advice.find(token);
   return found != advice.end() ? found->second : "";
+}
+
+/// Makes the free uses of a name into uses of a loop's variable.
+void bind_loop_variable(Expr& expr, const std::string& name) {
+  if (expr.kind == Expr::Kind::name && expr.text == name) expr.kind = Expr::Kind::loop_variable;
+  for (Expr& arg : expr.args) bind_loop_variable(arg, name);
 }
 
 class Parser {
@@ -201,8 +208,18 @@ class Parser {
     const std::size_t begin = at_;
     const int depth = depth_;
     Expr expr = atom();
-    while (accept(".")) {
+    while (token_ == "." || token_ == "[") {
       descend();
+      if (const std::size_t opened_at = at_; accept("[")) {
+        Expr item{.kind = Expr::Kind::item};
+        item.args.push_back(std::move(expr));
+        item.args.push_back(conditional());
+        if (token_ == ",") fail("a list takes one index at a time. Write w[i][j].");
+        close(opened_at, "]", "']'");
+        expr = finish(std::move(item), begin);
+        continue;
+      }
+      advance();
       if (!is_identifier(token_)) unexpected("a field's name");
       Expr field{.kind = Expr::Kind::field, .text = std::string(token_)};
       advance();
@@ -220,12 +237,41 @@ class Parser {
     if (!accept(closer)) unexpected(wanted);
   }
 
+  /// What follows the `for` after `element`. Neither `for` nor `in` is reserved, as a scenario may use them as names.
+  Expr loop(Expr element, std::size_t begin, bool makes_list) {
+    if (!is_identifier(token_) || is_keyword(token_)) unexpected("the name of the loop's variable");
+    Expr expr{.kind = Expr::Kind::generator, .text = std::string(token_)};
+    advance();
+    if (token_ == ",") fail("a loop has one variable. To go through two lists, write 'for i in range(len(xs))'.");
+    if (!accept("in")) unexpected("'in'");
+    expr.args.push_back(std::move(element));
+    expr.args.push_back(nested(&Parser::either));
+    if (token_ == "if" && makes_list)
+      fail("a list has a fixed length, so it cannot leave items out. Write [a if condition else b for ...].");
+    if (accept("if")) expr.args.push_back(nested(&Parser::either));
+    if (token_ == "for") {
+      fail(makes_list
+               ? "a list has one 'for'. Put one list inside another, as in [[... for j in b] for i in a]."
+               : "a generator has one 'for'. Put one inside another, as in sum(sum(... for j in b) for i in a).");
+    }
+    bind_loop_variable(expr.args[0], expr.text);
+    if (expr.args.size() == 3) bind_loop_variable(expr.args[2], expr.text);
+    return finish(std::move(expr), begin);
+  }
+
+  /// The items between brackets, or one loop.
   std::vector<Expr> list(std::string_view closer) {
     const std::size_t opened_at = at_;
     advance();
     std::vector<Expr> items;
     while (token_ != closer && !token_.empty()) {
+      const std::size_t begin = at_;
       items.push_back(nested(&Parser::conditional));
+      if (items.size() == 1 && accept("for")) {
+        items[0] = loop(std::move(items[0]), begin, closer == "]");
+        close(opened_at, closer, fmt::format("'{}'", closer));
+        return items;
+      }
       if (!accept(",")) break;
     }
     close(opened_at, closer, fmt::format("',' or '{}'", closer));
@@ -252,7 +298,13 @@ class Parser {
       close(begin, ")", "')'");
       return inner;
     }
-    if (token_ == "[") return finish({.kind = Expr::Kind::vector, .args = list("]")}, begin);
+    if (token_ == "[") {
+      std::vector<Expr> items = list("]");
+      if (items.size() != 1 || items[0].kind != Expr::Kind::generator)
+        return finish({.kind = Expr::Kind::vector, .args = std::move(items)}, begin);
+      items[0].kind = Expr::Kind::comprehension;
+      return finish(std::move(items[0]), begin);
+    }
     if (!token_.empty() && number_length(token_) > 0) return finish({.value = number()}, begin);
     if (accept("true")) return finish({.kind = Expr::Kind::truth, .value = 1}, begin);
     if (accept("false")) return finish({.kind = Expr::Kind::truth, .value = 0}, begin);

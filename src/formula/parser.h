@@ -12,17 +12,21 @@ namespace covey::detail {
 /// A formula's syntax.
 struct Expr {
   enum class Kind : std::uint8_t {
-    number,       // `value`
-    truth,        // `value`
-    name,         // `text`
-    call,         // `text(args)`
-    field,        // `args[0].text`
-    vector,       // `[args]`
-    unary,        // `text args[0]`: -, + or not
-    arithmetic,   // `args` joined by `operators`, from the left; ** has just two
-    comparison,   // `args` joined by `operators`
-    logic,        // `args` joined by `text`: and, or
-    conditional,  // `args[0] if args[1] else args[2]`
+    number,         // `value`
+    truth,          // `value`
+    name,           // `text`
+    call,           // `text(args)`
+    field,          // `args[0].text`
+    vector,         // `[args]`: a vector or a list
+    unary,          // `text args[0]`: -, + or not
+    arithmetic,     // `args` joined by `operators`, from the left; ** has just two
+    comparison,     // `args` joined by `operators`
+    logic,          // `args` joined by `text`: and, or
+    conditional,    // `args[0] if args[1] else args[2]`
+    item,           // `args[0][args[1]]`
+    comprehension,  // `[args[0] for text in args[1]]`
+    generator,      // `args[0] for text in args[1]`, and `if args[2]` if there is one; only as a call's sole argument
+    loop_variable,  // `text`, of the innermost comprehension or generator around it that has this name
   };
 
   Kind kind = Kind::number;

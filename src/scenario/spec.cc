@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "scenario/grid_keys.h"
 #include "scenario/like.h"
+#include "scenario/link_keys.h"
 #include "scenario/species_reader.h"
 #include "scenario/turns_reader.h"
 
@@ -188,7 +189,7 @@ Spec read_spec(const Node& document) {
   const Entry top(document);
   check_format(top["format"]);
   top.only({"format", "title", "about", "subject", "parameters", "world", "run", "measures", "functions", "at",
-            "species", "maps"});
+            "species", "maps", "links"});
   Spec spec{.title = top["title"].text(), .about = top["about"].text(), .subject = top["subject"].text()};
   for (const Entry& entry : top["parameters"].members(limits::entries))
     spec.parameters.push_back(read_parameter(entry));
@@ -206,6 +207,9 @@ Spec read_spec(const Node& document) {
   std::vector<Entry> whole;
   for (std::size_t index = 0; index < species.size(); ++index) whole.push_back(species[index].holding(tables[index]));
   spec.grid = known.grid = find_grid(whole, spec.shape);
+  spec.links = read_links(top["links"], known);
+  known.links = spec.links;
+  known.dimensions = spec.dimensions();
   for (const Entry& each : whole)
     spec.species.push_back(read_species(each, static_cast<int>(spec.species.size()), known));
   read_run(top["run"], spec);

@@ -64,6 +64,11 @@ struct SenseSpec {
   /// In place of `radius`.
   FormulaPtr cells;
   Pattern pattern = Pattern::square;
+  Neighbours among = Neighbours::near;
+  /// Of a sense by links: the index in `Spec::links`.
+  int link = 0;
+  /// Its `of` names the walls too.
+  bool walls = false;
 };
 
 struct MoveSpec {
@@ -116,6 +121,16 @@ struct AddSpec {
   std::vector<Definition> vars;
 };
 
+/// A `link` or an `unlink`.
+struct LinkingSpec {
+  /// The index in `Spec::links`.
+  int by = 0;
+  /// A sense, or a formula for an agent.
+  FormulaPtr to;
+  std::vector<Definition> vars;
+  SourceSpan span;
+};
+
 struct RuleSpec {
   std::vector<Name> in;
   std::optional<Name> event;
@@ -132,6 +147,7 @@ struct RuleSpec {
   std::vector<AddSpec> add;
   /// The pass in which it runs; no text for the species' own turn.
   Name pass;
+  std::vector<LinkingSpec> link, unlink;
 };
 
 struct DietSpec {
@@ -217,6 +233,20 @@ struct AtSpec {
   std::vector<EditSpec> remove, change, add, hold;
 };
 
+/// A kind of link.
+struct LinkSpec {
+  Name name;
+  /// The species at its two ends, which may be the same.
+  int from = 0, to = 0;
+  bool directed = false;
+  std::vector<Definition> vars;
+  /// The name of an edge list.
+  std::optional<Name> load;
+  /// `#rrggbb`, or empty.
+  std::string color;
+  bool shown = true;
+};
+
 struct Spec {
   std::string title, about, subject;
   std::vector<ParameterSpec> parameters;
@@ -236,6 +266,7 @@ struct Spec {
   /// The species of cells.
   std::optional<int> grid;
   std::vector<AtSpec> schedule;
+  std::vector<LinkSpec> links;
 
   bool wraps(int axis) const { return edges[axis] == Edges::wrap; }
   bool has_edges(Edges kind) const { return edges[0] == kind || edges[1] == kind || edges[2] == kind; }

@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "scenario/color.h"
 #include "scenario/grid_keys.h"
+#include "scenario/link_keys.h"
 #include "scenario/load_keys.h"
 #include "scenario/look_reader.h"
 
@@ -95,11 +96,45 @@ FormulaPtr read_state_choice(const Entry& entry) {
   return entry.name_or_formula([](std::string_view text) { return text.find(" if ") == std::string_view::npos; });
 }
 
+/// Reads `of`, in which "walls" may stand beside the species, unless one of them has that name.
+void read_sensed(const Entry& of, const SpeciesNames& known, SenseSpec& sense) {
+  if (std::ranges::count(known.names, "walls") > 0 || std::ranges::count(of.names(), "walls", &Name::text) == 0) {
+    sense.of = read_species_list(of, known);
+    return;
+  }
+  sense.walls = true;
+  Node species = of.node();
+  std::erase_if(species.items, [](const Node& item) { return item.text == "walls"; });
+  sense.of = species.items.empty() ? std::vector<int>() : read_species_list(of.holding(species), known);
+}
+
+/// Reads the keys that say among whom a sense chooses, of which it has at most one.
+void read_neighbours(const Entry& table, int own, const SpeciesNames& known, SenseSpec& sense) {
+  std::vector<Entry> ways;
+  for (const std::string_view name : {"cells", "link", "voronoi", "visible"}) {
+    const bool is_flag = name == "voronoi" || name == "visible";
+    if (is_flag ? table[name].flag(false) : static_cast<bool>(table[name])) ways.push_back(table[name]);
+  }
+  if (ways.size() > 1)
+    refuse(ways[1].key().span, fmt::format("keep either '{}' or '{}'", ways[0].key().text, ways[1].key().text));
+  read_link_sense(table, own, known, sense);
+  const bool of_cells = std::ranges::count(sense.of, known.grid) > 0;
+  if (sense.walls && of_cells) refuse(table["of"].node().span, "a sense is of cells or of walls. Make it two senses.");
+  if (ways.empty()) return;
+  const Name way = ways[0].key();
+  if (sense.walls) refuse(way.span, fmt::format("'{}' does not find walls. Give them a sense of their own.", way.text));
+  if (way.text != "voronoi" && way.text != "visible") return;
+  sense.among = way.text == "voronoi" ? Neighbours::voronoi : Neighbours::visible;
+  if (of_cells) refuse(way.span, fmt::format("'{}' finds agents, not cells. Use 'cells' or 'radius'.", way.text));
+  if (sense.among == Neighbours::voronoi && known.dimensions == 3)
+    refuse(way.span, "'voronoi' needs a 2D world. In 3D, use 'nearest' or 'visible'.");
+}
+
 SenseSpec read_sense(const Entry& table, int own, const SpeciesNames& known) {
   static const std::array<std::string, 3> patterns = {"square", "diamond", "cross"};
   check_sense_keys(table, known);
   SenseSpec sense{.name = table.key(),
-                  .of = table["of"] ? read_species_list(table["of"], known) : std::vector{own},
+                  .of = {own},
                   .radius = table["radius"].formula(),
                   .view_degrees = table["view_degrees"].formula(),
                   .where = table["where"].formula(),
@@ -107,6 +142,8 @@ SenseSpec read_sense(const Entry& table, int own, const SpeciesNames& known) {
                   .self = table["self"].flag(false),
                   .cells = table["cells"].formula(),
                   .pattern = static_cast<Pattern>(table["pattern"].choice("pattern", patterns))};
+  if (table["of"]) read_sensed(table["of"], known, sense);
+  read_neighbours(table, own, known, sense);
   if (sense.of.size() > 1 && std::ranges::count(sense.of, known.grid) > 0)
     refuse(table["of"].node().span, "a sense is of cells or of agents, not of both. Make it two senses.");
   return sense;
@@ -121,7 +158,8 @@ std::vector<Entry> limited(const Entry& list) {
 }
 
 RuleSpec read_rule(const Entry& table, int own, const SpeciesNames& known) {
-  table.only({"in", "event", "if", "set", "goto", "raise", "send", "say", "spawn", "die", "jump", "add", "turn"});
+  table.only({"in", "event", "if", "set", "goto", "raise", "send", "say", "spawn", "die", "jump", "add", "turn", "link",
+              "unlink"});
   RuleSpec rule{.in = table["in"].names(),
                 .event = table["event"].optional_name(),
                 .condition = table["if"].formula(),
@@ -136,6 +174,10 @@ RuleSpec read_rule(const Entry& table, int own, const SpeciesNames& known) {
     add.only({"to", "vars"});
     rule.add.push_back({add.required("to", "\"here\"").formula(), add.required("vars", "{ scent = 1 }").definitions()});
   }
+  for (const Entry& link : limited(table["link"]))
+    rule.link.push_back(read_linking(link.only({"by", "to", "vars"}), own, known));
+  for (const Entry& link : limited(table["unlink"]))
+    rule.unlink.push_back(read_linking(link.only({"by", "to"}), own, known));
   for (const Entry& send : limited(table["send"])) {
     send.only({"event", "to", "value"});
     rule.send.push_back({send.required("event", "\"Alarm\"").name(), send["to"].formula(), send["value"].formula()});
@@ -165,6 +207,7 @@ DietSpec read_diet(const Entry& table, int own, const SpeciesNames& known) {
                 .go_to_other = read_state_choice(table["goto_other"]),
                 .say = table["say"].say(),
                 .kill = table["kill"].flag(true)};
+  if (diet.prey.walls) refuse(table["of"].node().span, "walls cannot be eaten. Name only species.");
   if (diet.kill && std::ranges::count(diet.prey.of, known.grid) > 0)
     refuse(table["of"].node().span,
            "cells cannot die. Add kill = false, and change the cell with 'set_other' or 'goto_other'.");
@@ -242,8 +285,9 @@ SpeciesSpec read_species(const Entry& table, int index, const SpeciesNames& know
   species.start.vars = table["vars"].definitions();
   read_loads(table["load"], species);
   for (const Entry& sense : table["sense"].members(limits::entries)) {
-    species.senses.push_back(read_sense(
-        sense.only({"of", "radius", "view_degrees", "where", "nearest", "self", "cells", "pattern"}), index, known));
+    species.senses.push_back(read_sense(sense.only({"of", "radius", "view_degrees", "where", "nearest", "self", "cells",
+                                                    "pattern", "link", "direction", "voronoi", "visible"}),
+                                        index, known));
   }
   species.states = read_states(table["states"], species);
   species.looks = read_looks(table["look"], species.grid != nullptr);

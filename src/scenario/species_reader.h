@@ -9,6 +9,8 @@ struct SpeciesNames {
   std::vector<std::string> names;
   /// The species of cells, which "all" leaves out.
   std::optional<int> grid;
+  std::span<const LinkSpec> links;
+  int dimensions = 2;
 };
 
 /// The keys that `read_agent` reads.
