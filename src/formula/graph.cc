@@ -13,11 +13,11 @@ namespace {
 
 /// What a term takes over from the dependence of one of its arguments.
 unsigned passed_on(Op op, unsigned of_argument) {
-  const unsigned levels = of_argument & ~(depends::on_enclosing - 1);
-  if (op == Op::enclosing) return depends::on_enclosing | levels << 1U;
+  const unsigned levels = of_argument & depends::on_any_enclosing, loops = of_argument & depends::on_any_loop;
+  if (op == Op::enclosing) return depends::on_enclosing | levels << 1U | loops;
   if (op != Op::aggregate) return of_argument;
   // The pair that encloses the aggregate's own is the present one for whatever uses the aggregate.
-  return ((levels & depends::on_enclosing) != 0 ? depends::on_pair : 0) | (levels & ~depends::on_enclosing) >> 1U;
+  return ((levels & depends::on_enclosing) != 0 ? depends::on_pair : 0) | (levels & ~depends::on_enclosing) >> 1U | loops;
 }
 
 }  // namespace
@@ -63,7 +63,8 @@ std::optional<Ref> Graph::simplified(Op op, const std::vector<Ref>& args) {
     values[index] = value.value_or(std::numeric_limits<double>::quiet_NaN());
     constants += value ? 1 : 0;
   }
-  if (constants == args.size()) return constant(folded(op, values));
+  // A bad index stays a term, so that it can be blamed.
+  if (constants == args.size() && (op != Op::place || !std::isnan(folded(op, values)))) return constant(folded(op, values));
   if (op == Op::add || op == Op::multiply || op == Op::mask_and || op == Op::mask_or) {
     const double neutral = op == Op::add || op == Op::mask_or ? 0 : 1;
     if (values[0] == neutral || values[1] == neutral) return args[values[0] == neutral ? 1 : 0];
@@ -90,6 +91,13 @@ ValueKind Graph::kind_of(Op op, std::span<const Ref> args) const {
 Ref Graph::intern(Term term) {
   term.depends = operation(term.op).depends;
   for (const Ref arg : term.args) term.depends |= passed_on(term.op, (*this)[arg].depends);
+  if (term.op == Op::counter) term.depends = depends::on_loop << CounterTag::from(term.tag).level;
+  if (term.op == Op::loop) {
+    term.depends &= ~(*this)[term.args[0]].depends;
+    term.is_temporary = LoopTag::from(term.tag).fold == Fold::collect;
+  } else if (operation(term.op).has_kernel() || term.op == Op::result || term.op == Op::whole || term.op == Op::enclosing) {
+    term.is_temporary = std::ranges::any_of(term.args, [&](Ref arg) { return (*this)[arg].is_temporary; });
+  }
   const auto [entry, added] = known_.emplace(std::move(term), terms_.size());
   if (added) terms_.push_back(&entry->first);
   return entry->second;
@@ -112,6 +120,16 @@ std::vector<Ref> Graph::call(std::uint64_t tag, std::vector<Ref> args, std::span
   std::vector<Ref> refs;
   for (const ValueKind kind : results) refs.push_back(intern({Op::result, refs.size(), {call}, kind}));
   return refs;
+}
+
+std::vector<Ref> Graph::loop(LoopTag how, Ref counter, std::span<const Ref> terms) {
+  std::vector<Ref> args = {counter};
+  args.insert(args.end(), terms.begin(), terms.end());
+  const auto length = static_cast<std::uint32_t>(how.fold == Fold::collect ? 1 : terms.size());
+  const Ref loop = intern({Op::loop, how.tag(), std::move(args), ValueKind::real, length});
+  std::vector<Ref> results;
+  while (results.size() < length) results.push_back(intern({Op::result, results.size(), {loop}}));
+  return results;
 }
 
 std::uint64_t Graph::add_table(const std::vector<std::uint64_t>& entries) {

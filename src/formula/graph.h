@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formula/operations.h"
+#include "formula/loops.h"
 
 namespace covey::detail {
 
@@ -19,9 +20,11 @@ struct Term {
   std::uint64_t tag = 0;
   std::vector<Ref> args;
   ValueKind kind = ValueKind::real;
-  /// The columns that it gives. Only a call gives more than one.
+  /// The columns that it gives. Only a call or a loop gives more than one.
   std::uint32_t length = 1;
   unsigned depends = 0;
+  /// It may be the address of a list that a loop has collected, which only the same thread can read, and not for long.
+  bool is_temporary = false;
 
   friend bool operator==(const Term&, const Term&) = default;
 };
@@ -45,6 +48,8 @@ class Graph {
   /// A call, and a result of each of these kinds. Gives the results.
   std::vector<Ref> call(std::uint64_t tag, std::vector<Ref> args, std::span<const ValueKind> results);
 
+  /// A loop whose passes give these terms. Gives its results.
+  std::vector<Ref> loop(LoopTag how, Ref counter, std::span<const Ref> terms);
   /// The number of a table with these entries, each a double's bits or a draw's site. Equal tables are one.
   std::uint64_t add_table(const std::vector<std::uint64_t>& entries);
   const std::vector<std::uint64_t>& table(std::uint64_t number) const { return *tables_[number]; }
@@ -52,7 +57,9 @@ class Graph {
   const Term& operator[](Ref ref) const { return *terms_[ref]; }
   std::size_t size() const { return terms_.size(); }
   std::optional<double> constant_value(Ref ref) const;
-  bool is_uniform(Ref ref) const { return (*this)[ref].depends <= depends::on_world; }
+  /// The same for all rows, though it may differ for each pass of a loop.
+  bool is_uniform(Ref ref) const { return ((*this)[ref].depends & ~depends::on_any_loop) <= depends::on_world; }
+  bool is_of_loop(Ref ref) const { return ((*this)[ref].depends & depends::on_any_loop) != 0; }
   bool is_of_pair(Ref ref) const { return ((*this)[ref].depends & depends::on_neighbour) != 0; }
 
   /// The terms that these rest on, themselves included, ascending.

@@ -42,6 +42,12 @@ HWY_INLINE V length_of(V x, V y, V z) {
   return load(parts[0].data());
 }
 
+HWY_INLINE V place_of(V index, V length) {
+  const V place = index + hn::IfThenElseZero(index < all(0), length);
+  const Mask fits = hn::And(hn::And(place >= all(0), place < length), hn::Floor(index) == index);
+  return hn::Or(place, hn::VecFromMask(doubles, hn::Not(fits)));
+}
+
 template <Op What>
 HWY_INLINE V apply(V a, V b, V c) {
   switch (What) {
@@ -71,6 +77,7 @@ HWY_INLINE V apply(V a, V b, V c) {
     case Op::select:        return nan_with(hn::IfThenElse(a == all(0), c, b), a);
     case Op::length:        return length_of(a, b, c);
     case Op::nearest_image: return a - hn::CopySign((hn::Ceil(hn::Abs(a) / b - all(0.5)) + all(0)) * b, a);
+    case Op::place:         return place_of(a, b);
     default:                return a;
       // clang-format on
   }

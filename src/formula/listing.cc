@@ -51,6 +51,17 @@ std::string indent_of(const Program& program, const Instruction& instruction) {
   return indent;
 }
 
+/// Its body's registers are its own, and those around it are marked with `^`.
+void list_loop(const Program::Loop& loop, const std::vector<std::string>& named, const ProgramNames& names,
+               const std::string& indent, ProgramListing& listing) {
+  const ProgramListing body = listing_of(
+      *loop.body, {[&](std::size_t input) { return "^" + named[loop.inputs[input]]; },
+                   [&](std::size_t slot) { return slot == 0 ? "pass" : "^" + named[loop.globals[slot - 1]]; }, names.call});
+  listing.lines.push_back(fmt::format("{}{} = {} over {} passes of", indent, joined(loop.results, named), name_of(loop.how.fold), loop.passes));
+  for (const std::string& line : body.lines) listing.lines.push_back(fmt::format("{}  {}", indent, line));
+  listing.lines.push_back(fmt::format("{}  give {}", indent, fmt::join(body.outputs, ", ")));
+}
+
 }  // namespace
 
 ProgramListing listing_of(const Program& program, const ProgramNames& names) {
@@ -58,6 +69,10 @@ ProgramListing listing_of(const Program& program, const ProgramNames& names) {
   ProgramListing listing;
   for (const auto* part : {&program.prologue, &program.body}) {
     for (const Instruction& instruction : *part) {
+      if (instruction.op == Op::loop) {
+        list_loop(program.loops[instruction.tag], named, names, indent_of(program, instruction), listing);
+        continue;
+      }
       std::string& line = listing.lines.emplace_back(indent_of(program, instruction));
       if (instruction.op != Op::call) {
         line += named[instruction.out] + " = " + expression_of(instruction, named);

@@ -9,10 +9,11 @@
 
 namespace covey::detail {
 
-Machine::Machine(const Program& program, Simd simd, std::uint64_t seed)
+Machine::Machine(const Program& program, Simd simd, std::uint64_t seed, ListMemory& lists)
     : program_(program),
       kernels_(kernels_for(simd)),
       seed_(seed),
+      lists_(lists),
       generates_(generates_code(simd) && !program.blocks.empty()),
       counts_(program.region_parents.size()),
       changed_at_(program.registers.size()) {
@@ -29,11 +30,18 @@ Machine::Machine(const Program& program, Simd simd, std::uint64_t seed)
     args_.resize(std::max(args_.size(), call.args.size()));
     results_.resize(std::max(results_.size(), call.results.size()));
   }
+  for (const Program::Loop& loop : program.loops)
+    loops_.push_back({std::make_unique<Machine>(*loop.body, simd, seed, lists), std::vector<double>(loop.globals.size() + 1), lists.take_segment()});
 }
 
-void Machine::read_globals(std::span<const double> globals) {
-  const bool first = ++readings_ == 1;
-  bool changed = first;
+Machine::~Machine() {
+  for (const LoopState& loop : loops_) lists_.give_back(loop.segment);
+}
+
+void Machine::read_globals(std::span<const double> globals, bool all_changed) {
+  all_changed |= ++readings_ == 1;
+  all_changed |= std::exchange(probe_version_, lists_.probe_version()) != lists_.probe_version();
+  bool changed = all_changed;
   for (const auto& [to, slot] : program_.globals) {
     if (std::bit_cast<std::uint64_t>(registers_[to][0]) == std::bit_cast<std::uint64_t>(globals[slot])) continue;
     fill_chunks(registers_[to].data, chunk, globals[slot]);
@@ -43,12 +51,33 @@ void Machine::read_globals(std::span<const double> globals) {
   if (!changed) return;
   const auto has_changed = [&](std::uint32_t arg) { return changed_at_[arg] == readings_; };
   for (const Instruction& instruction : program_.prologue) {
-    if (!first && std::ranges::none_of(instruction.args, has_changed)) continue;
-    changed_at_[instruction.out] = readings_;
-    kernels_.run(instruction, registers_.data(), 1, seed_);
-    double* const out = registers_[instruction.out].data;
-    fill_chunks(out, chunk, out[0]);
+    const std::span<const std::uint32_t> args = instruction.op == Op::loop ? std::span(program_.loops[instruction.tag].globals) : std::span<const std::uint32_t>(instruction.args);
+    if (all_changed || std::ranges::any_of(args, has_changed)) run_uniform(instruction);
   }
+}
+
+void Machine::run_uniform(const Instruction& instruction) {
+  std::span<const std::uint32_t> results(&instruction.out, 1);
+  if (instruction.op == Op::loop) {
+    run_loop(instruction.tag, 1, nullptr);
+    results = program_.loops[instruction.tag].results;
+  } else {
+    run_plain(instruction, 1);
+  }
+  for (const std::uint32_t result : results) {
+    changed_at_[result] = readings_;
+    fill_chunks(registers_[result].data, chunk, registers_[result][0]);
+  }
+}
+
+void Machine::run_plain(const Instruction& instruction, std::size_t count) {
+  const Operand a = registers_[instruction.args[0]], b = registers_[instruction.args[1]];
+  double* const out = registers_[instruction.out].data;
+  if (instruction.op == Op::element) return lists_.element(a, count, out);
+  if (instruction.op == Op::whole) return lists_.whole(a, instruction.tag, count, out);
+  if (instruction.op == Op::keep) return lists_.keep(a, b, instruction.tag, count, out);
+  if (instruction.op == Op::place && lists_.is_probing()) return lists_.place(a, b, instruction.tag, count, out);
+  kernels_.run(instruction, registers_.data(), count, seed_);
 }
 
 void Machine::look_for_code(std::size_t count) {
@@ -91,8 +120,10 @@ void Machine::run_alone(const Instruction& instruction, std::size_t count, Servi
                                 registers_[instruction.out].data);
     case Op::draw_by_table:
       return draw_by_table(instruction);
+    case Op::loop:
+      return run_loop(instruction.tag, count, &services);
     default:
-      return kernels_.run(instruction, registers_.data(), count, seed_);
+      return run_plain(instruction, count);
   }
 }
 
@@ -110,6 +141,10 @@ void Machine::draw_by_table(const Instruction& instruction) {
 void Machine::run_block(std::size_t index) {
   const auto [begin, end] = program_.blocks[index];
   const LaneArguments arguments{registers_.data(), memory_.data(), counts_[program_.body[begin].region]};
+  if (lists_.is_probing()) [[unlikely]] {
+    for (std::size_t at = begin; at < end; ++at) run_plain(program_.body[at], arguments.count);
+    return;
+  }
   if (!blocks_.empty() && blocks_[index](&arguments)) return;
   for (std::size_t at = begin; at < end; ++at)
     kernels_.run(program_.body[at], registers_.data(), arguments.count, seed_);

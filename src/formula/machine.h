@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "formula/program.h"
+#include <memory>
+#include "formula/list_memory.h"
 
 namespace covey::detail {
 
@@ -22,16 +24,35 @@ class Services {
 /// where that gives up, instruction by instruction.
 class Machine {
  public:
-  Machine(const Program& program, Simd simd, std::uint64_t seed);
+  Machine(const Program& program, Simd simd, std::uint64_t seed, ListMemory& lists);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  ~Machine();
 
   void bind(const Program::Input& input, Operand values) { registers_[input.to] = values; }
   /// Of what is the same for all agents, recomputes just that which rests on a changed global.
-  void read_globals(std::span<const double> globals);
+  void read_globals(std::span<const double> globals) { read_globals(globals, false); }
   /// For up to `tile_size` rows.
   void run(std::size_t count, Services& services);
   Operand output(std::size_t index) const { return registers_[program_.outputs[index]]; }
 
  private:
+  /// What one of the program's loops runs on.
+  struct LoopState {
+    std::unique_ptr<Machine> body;
+    std::vector<double> globals;
+    /// Where it collects a list, or keeps the records of `Fold::best`.
+    std::uint32_t segment = 0;
+  };
+
+  void read_globals(std::span<const double> globals, bool all_changed);
+  void run_uniform(const Instruction& instruction);
+  // In machine_loops.cc. `services` is null for a loop that is the same for all rows.
+  void run_loop(std::size_t index, std::size_t count, Services* services);
+  void fold_pass(const Program::Loop& loop, const Machine& body, std::size_t pass, std::size_t count, double* room);
+  void collect_pass(const Program::Loop& loop, const Machine& body, std::size_t count, double* room, std::size_t stride);
+  /// Of an instruction that has a kernel, or works on lists.
+  void run_plain(const Instruction& instruction, std::size_t count);
   void serve(const Program::Call& call, std::size_t count, Services& services);
   void look_for_code(std::size_t count);
   void enter(const Instruction& instruction);
@@ -43,6 +64,9 @@ class Machine {
   const Program& program_;
   const Kernels& kernels_;
   std::uint64_t seed_;
+  ListMemory& lists_;
+  std::uint64_t probe_version_ = 0;
+  std::vector<LoopState> loops_;
   /// Machine code for the program's blocks is yet to come.
   bool generates_;
   std::span<const host::MachineCode::Function> blocks_;

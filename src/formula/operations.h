@@ -30,6 +30,9 @@ inline constexpr unsigned on_world = 1, on_agent = 2, on_other = 4, on_pair = 8;
 inline constexpr unsigned on_neighbour = on_other | on_pair;
 /// On the pair of the aggregate around the present one. Each higher bit is for one aggregate further out.
 inline constexpr unsigned on_enclosing = 16;
+/// On the pass of the outermost loop. Each higher bit is for one loop further in.
+inline constexpr unsigned on_loop = 1U << 16U, on_any_loop = ~(on_loop - 1);
+inline constexpr unsigned on_any_enclosing = on_loop - on_enclosing;
 }  // namespace depends
 
 /// What formulas are made of. Each has a row in `operations`.
@@ -45,6 +48,11 @@ enum class Op : std::uint8_t {
   call,       // a service: work that the engine does on whole columns
   result,     // one of the columns that a call gives
   aggregate,  // a reduction over neighbours, which the planner turns into a result
+  counter,    // the number of a loop's pass, from 0
+  loop,       // see formula/loops.h
+  element,    // the number at the address a, or NaN if there is none. See formula/list_heap.h
+  whole,      // the list a, or NaN if it holds one. The tag is its size
+  keep,       // the same but in the heap, where b is true, and otherwise 0
   enter,      // begins a region: the numbers of the rows where a is true or, with the tag 0, false
   gather,     // into a region: a at the rows b
   scatter,    // out of a region: a, put back at the rows b. The other rows hold anything
@@ -74,6 +82,7 @@ enum class Op : std::uint8_t {
   select,         // b where a is not 0, otherwise c. The branch that is not chosen is not needed
   length,         // of (a, b, c), without overflow
   nearest_image,  // of the offset a in a world of side b
+  place,          // of the index a in a list of length b, from 0, or NaN. The tag numbers the formula to blame
   sin,
   cos,
   tan,
@@ -109,6 +118,8 @@ struct Operation {
     lot,
     draw,
     table,  // reads one of the program's tables
+    loop,
+    list,  // reads or writes a `ListMemory`
   };
   /// The kind of the result.
   enum class Gives : std::uint8_t {
@@ -134,7 +145,7 @@ struct Operation {
 
   constexpr bool has_kernel() const {
     return kernel != Kernel::setup && kernel != Kernel::input && kernel != Kernel::service && kernel != Kernel::rows &&
-           kernel != Kernel::table;
+           kernel != Kernel::table && kernel != Kernel::loop && kernel != Kernel::list;
   }
 };
 
@@ -157,6 +168,11 @@ inline constexpr auto operations = [] {
       {Op::call,             "call",             many, any,     Gives::declared,      Kernel::service, depends::on_agent},
       {Op::result,           "result",           1,    any,     Gives::declared,      Kernel::service},
       {Op::aggregate,        "aggregate",        4,    any,     Gives::declared,      Kernel::service, depends::on_agent},
+      {Op::counter,          "counter",          0,    any,     Gives::declared,      Kernel::setup},
+      {Op::loop,             "loop",             many, any,     Gives::declared,      Kernel::loop},
+      {Op::element,          "element",          1,    any,     Gives::declared,      Kernel::list},
+      {Op::whole,            "whole",            1,    any,     Gives::real,          Kernel::list},
+      {Op::keep,             "keep",             2,    any,     Gives::real,          Kernel::list,    depends::on_agent},
       {Op::enter,            "rows",             1,    masks,   Gives::declared,      Kernel::rows},
       {Op::gather,           "gather",           2,    any,     Gives::declared,      Kernel::rows},
       {Op::scatter,          "scatter",          2,    any,     Gives::declared,      Kernel::rows},
@@ -186,6 +202,7 @@ inline constexpr auto operations = [] {
       {Op::select,           "select",           3,    any,     Gives::widest_branch, Kernel::lanes},
       {Op::length,           "length",           3,    any,     Gives::real,          Kernel::lanes},
       {Op::nearest_image,    "nearest_image",    2,    any,     Gives::real,          Kernel::lanes},
+      {Op::place,            "place",            2,    any,     Gives::real,          Kernel::lanes},
       {Op::sin,              "sin",              1,    any,     Gives::real,          Kernel::trigonometric},
       {Op::cos,              "cos",              1,    any,     Gives::real,          Kernel::trigonometric},
       {Op::tan,              "tan",              1,    any,     Gives::real,          Kernel::trigonometric},

@@ -12,9 +12,9 @@ namespace {
 /// Gives tasks their registers, and writes them as instructions.
 class ProgramWriter {
  public:
-  ProgramWriter(const Graph& graph, const Tasks& tasks) : graph_(graph), tasks_(tasks), entries_(tasks.all.size()) {}
+  ProgramWriter(const Graph& graph, const Tasks& tasks, const ProgramOptions& options) : graph_(graph), tasks_(tasks), options_(options), entries_(tasks.all.size()) {}
 
-  Program write(const std::vector<Regions::Region>& regions, bool separate_outputs) {
+  Program write(const std::vector<Regions::Region>& regions) {
     for (const Regions::Region& region : regions) program_.region_parents.push_back(region.parent);
     for (const std::uint32_t output : tasks_.outputs) ++entries_[output].uses;
     for (const std::uint32_t index : tasks_.order) {
@@ -29,7 +29,7 @@ class ProgramWriter {
     end_block();
     for (const std::uint32_t output : tasks_.outputs) {
       std::uint32_t from = entries_[output].held_in;
-      if (separate_outputs && program_.registers[from] == Program::Register::input) {
+      if (options_.separate_outputs && program_.registers[from] == Program::Register::input) {
         program_.body.push_back({Op::copy, take_column(), {from, from, from}});
         from = program_.body.back().out;
       }
@@ -53,6 +53,7 @@ class ProgramWriter {
   /// A table is copied into the program, and gets its number there.
   std::uint64_t tag_of(const Task& task) {
     const std::uint64_t tag = graph_[task.item->ref].tag;
+    if (task.op == Op::global && options_.is_given) return task.item->ref;
     if (task.op == Op::draw_by_table) {
       program_.site_tables.push_back(graph_.table(tag));
       return program_.site_tables.size() - 1;
@@ -121,6 +122,37 @@ class ProgramWriter {
     program_.calls.push_back(std::move(call));
   }
 
+  Program body_of(const Term& loop) const {
+    const Ref counter = loop.args[0];
+    ProgramOptions options = options_;
+    options.separate_outputs = options.keep_lanes_together = false;
+    options.is_input = [&](Ref ref) { return is_hoisted(graph_, counter, ref) && !graph_.is_uniform(ref); };
+    options.is_given = [&](Ref ref) { return ref == counter || (is_hoisted(graph_, counter, ref) && graph_.is_uniform(ref)); };
+    return build_program(graph_, std::span(loop.args).subspan(1), options);
+  }
+
+  void emit_loop(const Task& task, const Entry& entry) {
+    const Term& term = graph_[task.item->ref];
+    std::unordered_map<Ref, std::uint32_t> registers;
+    for (const std::uint32_t arg : task.args) registers[tasks_.all[arg].item->ref] = entries_[arg].held_in;
+    Program body = body_of(term);
+    Program::Loop loop{.how = LoopTag::from(term.tag), .passes = CounterTag::from(graph_[term.args[0]].tag).passes};
+    for (const Program::Input& input : body.inputs) loop.inputs.push_back(registers.at(input.ref));
+    for (auto& [to, slot] : body.globals) {
+      if (slot != term.args[0]) loop.globals.push_back(registers.at(static_cast<Ref>(slot)));
+      slot = slot != term.args[0] ? loop.globals.size() : 0;
+    }
+    for (const Program::Call& call : body.calls) program_.calls.push_back({call.tag});
+    loop.body = std::make_shared<const Program>(std::move(body));
+    while (loop.results.size() < term.length)
+      loop.results.push_back(task.is_uniform() ? new_register(Program::Register::uniform) : take_column());
+    for (const std::uint32_t result : entry.results)
+      entries_[result].held_in = loop.results[graph_[tasks_.all[result].item->ref].tag];
+    release_args(task);
+    (task.is_uniform() ? program_.prologue : program_.body).push_back({.op = Op::loop, .tag = program_.loops.size(), .region = task.region});
+    program_.loops.push_back(std::move(loop));
+  }
+
   Instruction instruction_of(const Task& task, std::uint32_t out, std::uint64_t tag) const {
     Instruction instruction{.op = task.op, .out = out, .tag = tag, .fusion = task.fusion, .region = task.region};
     instruction.gives_mask = graph_[task.item->ref].kind == ValueKind::mask;
@@ -150,11 +182,15 @@ class ProgramWriter {
       program_.inputs.push_back({entry.held_in, task.item->ref, task.op, tag});
       return;
     }
+    if (task.op == Op::result) return;
+    if (task.op == Op::loop) {
+      if (!task.is_uniform()) end_block();
+      return emit_loop(task, entry);
+    }
     if (task.is_uniform()) {
       entry.held_in = new_register(Program::Register::uniform);
       return emit_uniform(task, entry.held_in, tag);
     }
-    if (task.op == Op::result) return;
     if (!task.is_lanes() || (!open_block_.empty() && program_.body.back().region != task.region)) end_block();
     if (task.op == Op::call) return emit_call(task, entry);
     // A kernel may write where it reads, row for row. A move between regions may not.
@@ -168,6 +204,7 @@ class ProgramWriter {
 
   const Graph& graph_;
   const Tasks& tasks_;
+  const ProgramOptions& options_;
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> open_block_, spare_, spare_after_block_;
   Program program_;
@@ -183,7 +220,7 @@ Program build_program(const Graph& graph, std::span<const Ref> outputs, const Pr
   const TermList terms(graph, outputs, options);
   Regions regions(graph, terms, options);
   const Tasks tasks = tasks_of(terms, regions);
-  return ProgramWriter(graph, tasks).write(regions.all(), options.separate_outputs);
+  return ProgramWriter(graph, tasks, options).write(regions.all());
 }
 
 }  // namespace covey::detail

@@ -9,6 +9,7 @@
 #include "formula/generated_once.h"
 #include "formula/graph.h"
 #include "formula/kernels.h"
+#include <memory>
 
 namespace covey::detail {
 
@@ -27,6 +28,16 @@ struct Program {
     /// No later result is read.
     std::size_t results_read = 0;
   };
+  struct Loop {
+    /// Its global 0 is the number of the pass.
+    std::shared_ptr<const Program> body;
+    LoopTag how;
+    std::uint32_t passes = 0;
+    /// The registers that give the body its inputs, and its globals from 1 on.
+    std::vector<std::uint32_t> inputs, globals;
+    std::vector<std::uint32_t> results;
+  };
+
   /// Instructions of `body` that work lane by lane on the rows of one region. None overwrites a register that the block
   /// was given, so the block can be fused into one loop, and can be run twice.
   struct Block {
@@ -41,9 +52,11 @@ struct Program {
   /// A register and its global's slot.
   std::vector<std::pair<std::uint32_t, std::size_t>> globals;
   std::vector<Input> inputs;
-  /// The tag of an `Op::call` in `body` is its index in `calls`.
+  /// The tag of an `Op::call` is its index in `calls`, and that of an `Op::loop` in `loops`.
   std::vector<Instruction> prologue, body;
+  /// Those that its loops make are listed too, without registers.
   std::vector<Call> calls;
+  std::vector<Loop> loops;
   /// What the tags of `Op::table` and of `Op::draw_by_table` number.
   std::vector<std::vector<double>> tables;
   std::vector<std::vector<std::uint64_t>> site_tables;
@@ -72,6 +85,9 @@ struct ProgramOptions {
   std::function<std::optional<double>(std::uint64_t tag)> cost_of_call;
   /// Work lane by lane is never worth a region, as the caller would rather fuse it all into one loop.
   bool keep_lanes_together = false;
+  /// In a loop's body: the terms that are the same for all rows and that the caller supplies, each as the global whose
+  /// slot is its `Ref`.
+  std::function<bool(Ref)> is_given;
 };
 
 /// What the formula layer cannot name by itself.

@@ -60,6 +60,10 @@ std::optional<double> Regions::cost_of(const TermList::Item& item) const {
     case Operation::Kernel::service:
       if (item.op == Op::result) return 0;
       return options_.cost_of_call ? options_.cost_of_call(graph_[item.ref].tag) : std::nullopt;
+    case Operation::Kernel::loop:
+      return item.needs_all_rows ? std::nullopt : std::optional(200.0);
+    case Operation::Kernel::list:
+      return item.op == Op::element ? 2 : 50;
     case Operation::Kernel::table:
       return item.op == Op::table ? 2 : 12;
     case Operation::Kernel::trigonometric:
