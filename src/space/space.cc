@@ -18,7 +18,8 @@ Vec across_edge(Vec point, Vec inward, Vec size) {
 
 }  // namespace
 
-Space::Space(Geometry geometry) : geometry_(std::move(geometry)), obstacles_(geometry_), period_(geometry_.period()) {
+Space::Space(Geometry geometry)
+    : geometry_(std::move(geometry)), obstacles_(geometry_), walls_(geometry_), period_(geometry_.period()) {
   bounds_ = geometry_.bounded() ? Box{{}, geometry_.size} : Box{{}, {}}.grown(limits::coordinate);
   for (int axis = 0; axis < 3; ++axis) {
     if (period()[axis] > 0) bounds_.high[axis] = std::nextafter(period()[axis], 0.0);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "space/obstacles.h"
+#include "space/walls.h"
 
 namespace covey::detail {
 
@@ -26,6 +27,7 @@ class Space {
   Vec period() const { return period_; }
   bool is_round() const { return geometry_.shape == Shape::circle || geometry_.shape == Shape::sphere; }
   bool has_obstacles() const { return !obstacles_.empty(); }
+  const Walls& walls() const { return walls_; }
   /// Holds every stored position. Unless the world is round, it holds nothing else.
   const Box& bounds() const { return bounds_; }
 
@@ -56,6 +58,7 @@ class Space {
 
   Geometry geometry_;
   Obstacles obstacles_;
+  Walls walls_;
   Box bounds_;
   Vec period_;
 };
