@@ -81,6 +81,8 @@ struct Inspection {
     double radius = 0;
     double view_degrees = 360;
     std::vector<Id> neighbours;
+  };
+  struct SenseDetails {
     /// `voronoi`, `visible` or `link`, if it has that key; and the name of the link.
     std::string kind, link;
     /// The nearest point of each wall that it holds, which may lie across a wrapped edge.
@@ -98,6 +100,8 @@ struct Inspection {
   std::vector<NamedValue> lets;
   /// The variables and `let`s that are lists, which those above leave out.
   std::vector<NamedList> list_variables, list_lets;
+  /// One for each of `senses`.
+  std::vector<SenseDetails> sense_details;
 };
 
 /// Links of one kind.

@@ -6,7 +6,9 @@
 #include "base/text.h"
 #include "engine/births.h"
 #include "engine/fields.h"
+#include "engine/link_changes.h"
 #include "engine/run.h"
+#include "engine/stored_lists.h"
 
 // A host's changes between steps.
 namespace covey {
@@ -14,6 +16,46 @@ namespace covey {
 void Simulation::set_parameter(std::string_view name, const Value& value) {
   set_parameters(run_->plan, std::array{checked_parameter(run_->plan.schema, name, value)}, run_->world,
                  run_->executor);
+}
+
+void Simulation::set_list_parameter(std::string_view name, std::span<const double> numbers) {
+  const detail::Schema& schema = run_->plan.schema;
+  const auto found = std::ranges::find(schema.parameters, name, &detail::Schema::Parameter::name);
+  if (found == schema.parameters.end() || found->type != Type::list) {
+    std::vector<std::string> known;
+    for (const ListInfo& list : scenario_.list_parameters()) known.push_back(list.name);
+    throw InputError(fmt::format("there is no list parameter '{}'.{}", name, detail::hint_among(name, known)));
+  }
+  check_list(schema, found->list, numbers);
+  collect_lists(run_->plan, run_->world);
+  const detail::ParameterValue value(found - schema.parameters.begin(), run_->world.lists.add(numbers));
+  set_parameters(run_->plan, {&value, 1}, run_->world, run_->executor);
+}
+
+void Simulation::link(int kind, const Links& links) {
+  const LinkInfo& info = run_->plan.schema.links[run_->plan.schema.checked_link(kind)];
+  const std::size_t count = links.ends.size() / 2;
+  if (links.ends.size() % 2 != 0) throw InputError("each link takes two ids");
+  if (links.values.size() > info.variables.size())
+    throw InputError(
+        fmt::format("the links '{}' have {} variables, not {}", info.name, info.variables.size(), links.values.size()));
+  for (std::size_t variable = 0; variable < links.values.size(); ++variable) {
+    const std::size_t given = links.values[variable].size();
+    if (given != 0 && given != count)
+      throw InputError(
+          fmt::format("'{}' of {} links takes {} values, not {}", info.variables[variable].name, count, count, given));
+  }
+  const auto ends = [&](std::size_t link) { return detail::LinkEnds{links.ends[2 * link], links.ends[2 * link + 1]}; };
+  const auto refuse = [](std::size_t link, const std::string& cause) {
+    throw InputError(fmt::format("link {}: {}", link, cause));
+  };
+  add_given_links(run_->plan, kind, {count, ends, links.values, refuse}, run_->world, run_->executor);
+}
+
+void Simulation::unlink(int kind, std::span<const Id> ends) {
+  const LinkInfo& info = run_->plan.schema.links[run_->plan.schema.checked_link(kind)];
+  if (ends.size() % 2 != 0) throw InputError("each link takes two ids");
+  remove_given_links(info, ends, run_->world.links[kind]);
 }
 
 std::vector<Id> Simulation::add(std::span<const NewAgent> agents) {
@@ -36,7 +78,7 @@ void Simulation::remove(std::span<const Id> ids) {
 void Simulation::write(int species, std::string_view field, std::span<const Id> ids, std::span<const double> values) {
   const detail::Schema& schema = run_->plan.schema;
   const detail::Field target = writable_field(schema, schema.checked_species(species), field);
-  const std::size_t width = schema.width(target.type);
+  const std::size_t width = target.width(schema);
   if (values.size() != ids.size() * width) {
     throw InputError(
         fmt::format("'{}' of {} agents takes {} values, not {}", field, ids.size(), ids.size() * width, values.size()));
@@ -44,9 +86,17 @@ void Simulation::write(int species, std::string_view field, std::span<const Id> 
   detail::Population& population = run_->world.species[species];
   const std::vector<std::optional<detail::Slot>> slots = slots_of(population, ids, run_->executor);
   const std::string& name = schema.species[species].name;
+  std::vector<detail::Slot> found;
+  for (const std::optional<detail::Slot> slot : slots) {
+    if (!slot) throw InputError(fmt::format("there is no {} with the id {}", name, ids[found.size()]));
+    found.push_back(*slot);
+  }
+  if (target.list != nullptr) {
+    collect_lists(run_->plan, run_->world);
+    return write_list_field(schema, species, target, found, values, run_->world);
+  }
   std::vector<Vec> checked(ids.size());
   for (std::size_t index = 0; index < ids.size(); ++index) {
-    if (!slots[index]) throw InputError(fmt::format("there is no {} with the id {}", name, ids[index]));
     for (std::size_t axis = 0; axis < width; ++axis)
       checked[index][static_cast<int>(axis)] = values[index * width + axis];
     try {
@@ -55,12 +105,13 @@ void Simulation::write(int species, std::string_view field, std::span<const Id> 
       throw InputError(fmt::format("{} {}: {}", name, ids[index], error.cause()));
     }
   }
-  for (std::size_t index = 0; index < ids.size(); ++index) set_field(target, population, *slots[index], checked[index]);
+  for (std::size_t index = 0; index < ids.size(); ++index) set_field(target, population, found[index], checked[index]);
 }
 
 void Simulation::write(int species, std::string_view field, std::span<const double> values) {
   const detail::Schema& schema = run_->plan.schema;
-  if (schema.checked_species(species) != schema.grid) return write(species, field, ids(species), values);
+  if (schema.checked_species(species) != schema.grid || field_named(schema, field).list != nullptr)
+    return write(species, field, ids(species), values);
   const detail::Field target = writable_field(schema, species, field);
   detail::Population& cells = run_->world.species[species];
   if (const std::size_t wanted = cells.count() * schema.width(target.type); values.size() != wanted) {

@@ -3,6 +3,7 @@
 #include "covey/simulation.h"
 #include "engine/reductions.h"
 #include "engine/run.h"
+#include "engine/stored_lists.h"
 
 namespace covey {
 namespace {
@@ -39,18 +40,33 @@ std::optional<Inspection> inspection_of(detail::Run& run, int species, Id id) {
                    own(column::speed),
                    own(column::size),
                    layout.states == 0 ? -1 : static_cast<int>(own(column::state)) - layout.first_state};
-  for (const auto& [name, radius, view_degrees, neighbours] : inspecting.senses) {
+  for (const auto& [name, radius, view_degrees, neighbours, finding] : inspecting.senses) {
     Inspection::Sense sense{name, computed(radius).number(), computed(view_degrees).number()};
-    for (const detail::Pair& pair : results.interpreter.list(neighbours))
-      sense.neighbours.push_back(run.perception.id_of(pair.other));
+    Inspection::SenseDetails& details = found.sense_details.emplace_back();
+    details.kind = std::array{"", "voronoi", "visible", "link", "link"}[static_cast<std::size_t>(finding.among)];
+    if (is_by_links(finding.among)) details.link = schema.links[finding.link].name;
+    for (const detail::Pair& pair : results.interpreter.list(neighbours)) {
+      if (is_of_wall(pair.other)) {
+        details.walls.push_back(
+            run.world.space().walls().nearest_point(pair.other.number() - detail::first_wall_handle, found.position));
+      } else {
+        sense.neighbours.push_back(run.perception.id_of(pair.other));
+      }
+    }
     std::ranges::sort(sense.neighbours);
     found.senses.push_back(std::move(sense));
   }
   for (const detail::VariableId variable : layout.variables) {
-    const auto& [name, type, first] = schema.variables[variable];
+    const auto& [name, type, first, form] = schema.variables[variable];
+    if (type == Type::list) {
+      found.list_variables.push_back(detail::shown_list(form, run.world.lists.list(own(first), schema.size_of(form))));
+      continue;
+    }
     found.variables.push_back({name, {type, type == Type::vector ? population.vector(first, *slot) : Vec{own(first)}}});
   }
   for (const auto& [name, output] : inspecting.lets) found.lets.push_back({name, computed(output)});
+  for (const auto& [form, output] : inspecting.list_lets)
+    found.list_lets.push_back(detail::shown_list(form, results.list(output, 0, schema.size_of(form))));
   return found;
 }
 

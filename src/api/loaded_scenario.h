@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "api/scenario_maps.h"
 #include "compiler/compile.h"
 #include "engine/saved_run.h"
@@ -16,6 +18,13 @@ struct LoadedScenario {
   std::vector<std::string> warning_texts;
   std::string stated_seed;
   ScenarioMaps maps{MapSource{}};
+
+  /// Whether another value of a parameter needs another plan.
+  bool sets_length(std::string_view parameter) const {
+    return std::ranges::any_of(compiled.plan.length_parameters, [&](std::size_t index) {
+      return compiled.plan.schema.parameters[index].name == parameter;
+    });
+  }
 };
 
 }  // namespace covey::detail

@@ -24,16 +24,20 @@ void try_settings(detail::LoadedScenario& loaded) {
   const detail::Plan& plan = loaded.compiled.plan;
   detail::Run run(plan, {}, {}, 1, detail::Simd::scalar);
   starting_counts(plan, run.world, run.executor);
+  loaded.maps.load_edge_lists(loaded.document, loaded.spec, loaded.compiled.findings.warnings);
+  for (const detail::WorldValues& defaults : plan.link_defaults) run.executor.evaluate(defaults, run.world);
   if (plan.schema.grid) {
     loaded.maps.load(loaded.document, loaded.spec, plan.schema, run.world.settings.terrain->lattice(),
                      loaded.compiled.findings.warnings);
-    loaded.source.maps = loaded.maps.files();
   }
+  loaded.source.maps = loaded.maps.files();
   const std::vector<Value> values = run.executor.evaluate(plan.slider_ranges, run.world);
   auto next = values.begin();
+  auto next_info = loaded.compiled.description.parameters.begin();
   for (std::size_t index = 0; index < loaded.spec.parameters.size(); ++index) {
+    if (plan.schema.parameters[index].type == Type::list) continue;
     const detail::ParameterSpec& written = loaded.spec.parameters[index];
-    ParameterInfo& info = loaded.compiled.description.parameters[index];
+    ParameterInfo& info = *next_info++;
     if (written.min) info.min = (next++)->number();
     if (written.max) info.max = (next++)->number();
     if (written.step) info.step = (next++)->number();
@@ -116,7 +120,8 @@ std::optional<std::vector<NamedValue>> Scenario::as_parameters(const std::vector
   std::vector<NamedValue> values;
   for (const Override& change : overrides) {
     const auto parameter = std::ranges::find(parameters(), change.key, &ParameterInfo::name);
-    if (parameter == parameters().end() || parameter->type != Type::number) return {};
+    if (parameter == parameters().end() || parameter->type != Type::number || loaded_->sets_length(change.key))
+      return {};
     const std::optional<double> number = detail::number_of(change);
     if (!number) return {};
     values.push_back({change.key, *number});
@@ -139,6 +144,9 @@ bool Scenario::can_lose_agents() const { return loaded_->compiled.description.ca
 const std::vector<ParameterInfo>& Scenario::parameters() const { return loaded_->compiled.description.parameters; }
 const std::vector<SpeciesInfo>& Scenario::species() const { return loaded_->compiled.description.species; }
 const std::vector<FieldInfo>& Scenario::measures() const { return loaded_->compiled.description.measures; }
+const std::vector<ListInfo>& Scenario::list_parameters() const { return loaded_->compiled.description.list_parameters; }
+const std::vector<ListInfo>& Scenario::list_measures() const { return loaded_->compiled.description.list_measures; }
+const std::vector<LinkInfo>& Scenario::links() const { return loaded_->compiled.plan.schema.links; }
 const std::vector<std::string>& Scenario::warnings() const { return loaded_->warning_texts; }
 const std::vector<Warning>& Scenario::located_warnings() const { return loaded_->compiled.findings.warnings; }
 
@@ -155,6 +163,15 @@ int Scenario::species_index(std::string_view name) const {
     known.push_back(each.name);
   }
   throw InputError(fmt::format("there is no species '{}'.{}", name, detail::hint_among(name, known)));
+}
+
+int Scenario::link_index(std::string_view name) const {
+  std::vector<std::string> known;
+  for (const LinkInfo& each : links()) {
+    if (each.name == name) return static_cast<int>(known.size());
+    known.push_back(each.name);
+  }
+  throw InputError(fmt::format("there is no kind of link '{}'.{}", name, detail::hint_among(name, known)));
 }
 
 std::string Scenario::diagram(int species) const {

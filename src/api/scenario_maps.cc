@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/encoding.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "scenario/load_keys.h"
@@ -26,7 +27,9 @@ namespace {
 
 void check_type(const LoadSpec& load, Type type, int dimensions) {
   const std::string& name = load.variable.text;
-  if (type == Type::agent) refuse(load.variable.span, fmt::format("'{}' holds an agent, which no map can give", name));
+  if (type == Type::agent || type == Type::list)
+    refuse(load.variable.span,
+           fmt::format("'{}' holds {}, which no map can give", name, type == Type::agent ? "an agent" : "a list"));
   if (type == Type::vector && std::ssize(load.files) != dimensions) {
     refuse(load.variable.span,
            fmt::format("'{}' is a vector, so it needs a map for each axis, as in [\"x.csv\", \"y.csv\"{}]", name,
@@ -34,6 +37,10 @@ void check_type(const LoadSpec& load, Type type, int dimensions) {
   }
   if (type != Type::vector && load.files.size() != 1)
     refuse(load.variable.span, fmt::format("'{}' is no vector, so it needs one map", name));
+}
+
+std::string label_of_entry(const Entry& entry) {
+  return fmt::format("[maps] \"{}\" in {}", entry.key().text, entry.node().span.source->name);
 }
 
 std::size_t cells_without_data(const Raster& map) {
@@ -50,40 +57,75 @@ ScenarioMaps ScenarioMaps::for_another(bool afresh) const {
   return other;
 }
 
-std::optional<ScenarioMaps::File> ScenarioMaps::fetch(const std::string& name, const SourceSpan& span) const {
+std::optional<ScenarioMaps::File> ScenarioMaps::fetch(const std::string& name, const SourceSpan& span,
+                                                      std::string_view what) const {
   try {
     std::optional<std::string> bytes = source_.read ? source_.read(name) : std::nullopt;
     if (!bytes) return {};
     return File{std::move(*bytes), source_.folder ? *source_.folder + name : ""};
   } catch (const InputError& error) {
-    refuse(span, fmt::format("the map '{}' {}", name, error.cause()));
+    refuse(span, fmt::format("the {} '{}' {}", what, name, error.cause()));
   }
+}
+
+std::shared_ptr<const ScenarioMaps::File> ScenarioMaps::find_file(const std::string& name, const SourceSpan& span,
+                                                                  std::string_view what,
+                                                                  const std::function<void(File&)>& prepare) {
+  if (files_.contains(name)) return files_[name];
+  const auto inherited = inherited_.find(name);
+  std::optional<File> file = afresh_ || inherited == inherited_.end() ? fetch(name, span, what) : std::nullopt;
+  if (!file && inherited != inherited_.end()) return files_[name] = inherited->second;
+  for (const auto& [bundled, bytes] : bundled_maps()) {
+    if (!file && bundled == name) file = File{std::string(bytes)};
+  }
+  if (!file && source_.folder) {
+    refuse(span, fmt::format("there is no file '{}{}'. {} {} is looked for beside its scenario.", *source_.folder, name,
+                             what == "map" ? "A" : "An", what));
+  }
+  if (!file)
+    refuse(span, fmt::format("there is no {} '{}'. This scenario is not from a file, so it has no folder to look in.",
+                             what, name));
+  prepare(*file);
+  return files_[name] = std::make_shared<const File>(std::move(*file));
 }
 
 std::shared_ptr<const Raster> ScenarioMaps::find(const Name& written, const Node& document, RasterShape shape) {
   const std::string name = plain_map_name(written);
-  if (const Entry own = Entry(document)["maps"][name]) {
-    const std::string label = fmt::format("[maps] \"{}\" in {}", name, own.node().span.source->name);
-    return std::make_shared<const Raster>(read_map(own.text(), label, shape));
-  }
-  if (files_.contains(name)) return files_[name]->raster;
+  if (const Entry own = Entry(document)["maps"][name])
+    return std::make_shared<const Raster>(read_map(own.text(), label_of_entry(own), shape));
+  const auto read = [&](const File& file) {
+    return std::make_shared<const Raster>(read_map(file.bytes, file.path.empty() ? name : file.path, shape));
+  };
+  const auto file = find_file(name, written.span, "map", [&](File& fresh) { fresh.raster = read(fresh); });
+  return file->raster ? file->raster : read(*file);
+}
 
-  const auto inherited = inherited_.find(name);
-  std::optional<File> file = afresh_ || inherited == inherited_.end() ? fetch(name, written.span) : std::nullopt;
-  if (!file && inherited != inherited_.end()) return (files_[name] = inherited->second)->raster;
-  for (const auto& [bundled, bytes] : bundled_maps()) {
-    if (!file && bundled == name) file = File{std::string(bytes)};
+void ScenarioMaps::load_edge_lists(const Node& document, const Spec& spec, std::vector<Warning>& warnings) {
+  for (int kind = 0; kind < std::ssize(spec.links); ++kind) {
+    const LinkSpec& link = spec.links[kind];
+    if (!link.load) continue;
+    const std::string name = plain_map_name(*link.load);
+    const Entry own = Entry(document)["maps"][name];
+    const auto file = own ? std::make_shared<const File>(File{own.text(), label_of_entry(own)})
+                          : find_file(name, link.load->span, "edge list", [](File&) {});
+    std::vector<std::string> variables;
+    for (const Definition& variable : link.vars) variables.push_back(variable.name.text);
+    const std::string label = file->path.empty() ? name : file->path;
+    const EdgeList& list =
+        edge_lists_.emplace_back(LoadedLinks{kind, label, read_edge_list(file->bytes, label, variables)}).list;
+    const auto is_loop = [](const EdgeList::Row& row) { return row.from == row.to; };
+    if (const auto loop = std::ranges::find_if(list.rows, is_loop); loop != list.rows.end()) {
+      warnings.push_back({{label, static_cast<int>(list.lines[loop - list.rows.begin()])},
+                          fmt::format("this row links an agent to itself. Such rows are left out: {} in all.",
+                                      std::ranges::count_if(list.rows, is_loop))});
+    }
+    if (!list.ignored_columns.empty()) {
+      warnings.push_back(
+          {link.load->span.locate(),
+           fmt::format("the column '{}' of this edge list is not read. To keep it, declare it in links.{}.vars.",
+                       printable(list.ignored_columns[0]), link.name.text)});
+    }
   }
-  if (!file && source_.folder)
-    refuse(written.span,
-           fmt::format("there is no file '{}{}'. A map is looked for beside its scenario.", *source_.folder, name));
-  if (!file) {
-    refuse(
-        written.span,
-        fmt::format("there is no map '{}'. This scenario is not from a file, so it has no folder to look in.", name));
-  }
-  file->raster = std::make_shared<const Raster>(read_map(file->bytes, file->path.empty() ? name : file->path, shape));
-  return (files_[name] = std::make_shared<const File>(std::move(*file)))->raster;
 }
 
 void ScenarioMaps::load(const Node& document, const Spec& spec, const Schema& schema, const Lattice& lattice,
@@ -114,13 +156,16 @@ std::vector<MapFile> ScenarioMaps::files() const {
 std::string ScenarioMaps::text_with_maps(Node document) const {
   std::string without = document_text(document);
   std::size_t cells = 0;
-  for (const auto& [name, file] : files_) cells += file->raster->values.size();
+  for (const auto& [name, file] : files_)
+    cells += file->raster ? file->raster->values.size() : file->bytes.size() / 2 + 1;
   // Some room is left for what a host appends.
   constexpr std::size_t room = limits::scenario_bytes / 8 * 7;
   if (cells == 0 || 2 * cells > room) return without;
   if (document.find("maps") == nullptr) document.items.push_back({.key = "maps"});
   for (const auto& [name, file] : files_)
-    document.find("maps")->items.push_back({.kind = Node::Kind::text, .key = name, .text = matrix_text(*file->raster)});
+    document.find("maps")->items.push_back({.kind = Node::Kind::text,
+                                            .key = name,
+                                            .text = file->raster ? matrix_text(*file->raster) : to_utf8(file->bytes)});
   std::string with = document_text(document);
   return with.size() <= room ? with : without;
 }

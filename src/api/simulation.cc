@@ -12,8 +12,10 @@
 #include "base/limits.h"
 #include "engine/births.h"
 #include "engine/fields.h"
+#include "engine/link_changes.h"
 #include "engine/reductions.h"
 #include "engine/run.h"
+#include "engine/stored_lists.h"
 
 namespace covey {
 namespace {
@@ -67,18 +69,41 @@ void add_first_agents(detail::Run& run, const detail::ScenarioMaps& maps, const 
   }
 }
 
-template <class Info>
-std::vector<NamedValue> named_values(detail::Run& run, const detail::WorldValues& values,
-                                     const std::vector<Info>& infos) {
-  std::vector<NamedValue> named;
+void add_first_links(detail::Run& run, const detail::ScenarioMaps& maps) {
+  for (const detail::ScenarioMaps::LoadedLinks& loaded : maps.edge_lists()) {
+    const detail::EdgeList& list = loaded.list;
+    const auto ends = [&](std::size_t row) { return detail::LinkEnds{list.rows[row].from, list.rows[row].to}; };
+    const auto refuse = [&](std::size_t row, const std::string& cause) {
+      throw InputError(Location{loaded.label, static_cast<int>(list.lines[row])}, cause);
+    };
+    add_given_links(run.plan, loaded.kind, {list.rows.size(), ends, list.values, refuse}, run.world, run.executor);
+  }
+}
+
+/// The parameters among these that set the length of a loop, and so need compiling.
+std::vector<Override> overrides_of_lengths(const detail::LoadedScenario& loaded,
+                                           const std::vector<NamedValue>& parameters) {
+  const detail::Schema& schema = loaded.compiled.plan.schema;
+  std::vector<Override> overrides;
+  for (const auto& [name, value] : parameters) {
+    if (!loaded.sets_length(name)) continue;
+    const Type type = schema.parameters[checked_parameter(schema, name, value).first].type;
+    const std::array parts = {value.vector.x, value.vector.y, value.vector.z};
+    overrides.push_back({name, type == Type::vector
+                                   ? fmt::format("[{}]", fmt::join(std::span(parts).first(schema.dimensions), ", "))
+                               : type == Type::truth ? fmt::format("{}", parts[0] != 0)
+                                                     : fmt::format("{}", parts[0])});
+  }
+  return overrides;
+}
+
+detail::Results results_after_step(detail::Run& run, detail::JobId job) {
   try {
-    for (const Value& value : evaluate_now(run.plan, values, run.world, run.perception, run.executor))
-      named.push_back({infos[named.size()].name, value});
+    return results_now(run.plan, job, run.world, run.perception, run.executor);
   } catch (const InputError& error) {
     throw detail::FormulaError(
         InputError(error.location(), fmt::format("after step {}, {}", run.world.step, error.cause())));
   }
-  return named;
 }
 
 std::vector<Vec> as_vectors(const std::vector<double>& values, std::size_t dimensions) {
@@ -112,12 +137,16 @@ Simulation::Simulation(Scenario scenario, std::unique_ptr<detail::Run> run)
     : scenario_(std::move(scenario)), run_(std::move(run)) {}
 
 Simulation::Simulation(const Scenario& scenario, const Options& options)
-    : Simulation(scenario, new_run(scenario.loaded_->compiled.plan, options)) {
+    : scenario_(scenario.with(overrides_of_lengths(*scenario.loaded_, options.parameters))),
+      run_(new_run(scenario_.loaded_->compiled.plan, options)) {
   try {
-    add_first_agents(*run_, scenario.loaded_->maps, options);
+    add_first_agents(*run_, scenario_.loaded_->maps, options);
+    add_first_links(*run_, scenario_.loaded_->maps);
     run_setup(*run_);
   } catch (const std::bad_alloc&) {
-    throw InputError(Location{.file = scenario.name()}, "there is not enough memory for this many agents. Use fewer.");
+    throw InputError(Location{.file = scenario.name()},
+                     fmt::format("there is not enough memory for this many agents{}. Use fewer.",
+                                 scenario_.links().empty() ? "" : " and links"));
   }
 }
 
@@ -184,11 +213,66 @@ Id Simulation::cell_at(Vec point) const {
 }
 
 std::vector<NamedValue> Simulation::parameters() const {
-  return named_values(*run_, run_->plan.parameters, scenario_.parameters());
+  const detail::Plan& plan = run_->plan;
+  const detail::Results results = results_after_step(*run_, plan.parameters.job);
+  std::vector<NamedValue> named;
+  for (const detail::Output& output : plan.parameters.outputs) {
+    if (output.type != Type::list)
+      named.push_back({scenario_.parameters()[named.size()].name, results.value(output, 0, plan.schema.dimensions)});
+  }
+  return named;
+}
+
+std::vector<NamedList> Simulation::list_parameters() const {
+  const detail::Plan& plan = run_->plan;
+  const detail::Results results = results_after_step(*run_, plan.parameters.job);
+  std::vector<NamedList> named;
+  for (const detail::Output& output : plan.parameters.outputs) {
+    if (output.type != Type::list) continue;
+    const ListInfo& form = scenario_.list_parameters()[named.size()];
+    named.push_back(detail::shown_list(form, results.list(output.first, 0, plan.schema.size_of(form))));
+  }
+  return named;
 }
 
 std::vector<NamedValue> Simulation::measures() const {
-  return named_values(*run_, run_->plan.measures, scenario_.measures());
+  const detail::Plan& plan = run_->plan;
+  const detail::Results results = results_after_step(*run_, plan.measures.job);
+  std::vector<NamedValue> named;
+  const auto add = [&](const Value& value) { named.push_back({scenario_.measures()[named.size()].name, value}); };
+  for (std::size_t index = 0; index < plan.measures.outputs.size(); ++index) {
+    const detail::Output output = plan.measures.outputs[index];
+    if (output.type != Type::list) {
+      add(results.value(output, 0, plan.schema.dimensions));
+      continue;
+    }
+    const ListInfo& form = plan.measure_lists[index];
+    const NamedList list = detail::shown_list(form, results.list(output.first, 0, plan.schema.size_of(form)));
+    const int width = plan.schema.width(form.type);
+    for (auto next = list.numbers.begin(); next != list.numbers.end(); next += width)
+      add({form.type, {next[0], width > 1 ? next[1] : 0, width > 2 ? next[2] : 0}});
+  }
+  return named;
+}
+
+std::size_t Simulation::link_count(int kind) const {
+  return run_->world.links[run_->plan.schema.checked_link(kind)].size();
+}
+
+Links Simulation::links(int kind) const {
+  const detail::LinkSet& set = run_->world.links[run_->plan.schema.checked_link(kind)];
+  Links links{std::vector<Id>(2 * set.size()), std::vector(set.variables(), std::vector<double>(set.size()))};
+  for (std::size_t link = 0; link < set.size(); ++link) {
+    links.ends[2 * link] = set.ends()[link].from;
+    links.ends[2 * link + 1] = set.ends()[link].to;
+    for (std::size_t variable = 0; variable < set.variables(); ++variable)
+      links.values[variable][link] = set.values(link)[variable];
+  }
+  return links;
+}
+
+std::size_t Simulation::field_width(std::string_view field) const {
+  return field_named(run_->plan.schema, field).width(run_->plan.schema);
 }
 
 Type Simulation::field_type(std::string_view field) const { return field_named(run_->plan.schema, field).type; }
@@ -196,11 +280,13 @@ Type Simulation::field_type(std::string_view field) const { return field_named(r
 void Simulation::read(int species, std::string_view field, std::span<double> out, Order order) const {
   const detail::Schema& schema = run_->plan.schema;
   const detail::Population& population = run_->world.species[schema.checked_species(species)];
-  read_field(schema, species, population, field_named(schema, field), order, run_->executor, out);
+  const detail::Field wanted = field_named(schema, field);
+  if (wanted.list != nullptr) return read_list_field(schema, species, run_->world, wanted, order, run_->executor, out);
+  read_field(schema, species, population, wanted, order, run_->executor, out);
 }
 
 std::vector<double> Simulation::read(int species, std::string_view field, Order order) const {
-  std::vector<double> values(count(species) * run_->plan.schema.width(field_type(field)));
+  std::vector<double> values(count(species) * field_width(field));
   read(species, field, values, order);
   return values;
 }

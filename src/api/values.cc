@@ -25,6 +25,9 @@ ParameterValue checked_parameter(const Schema& schema, std::string_view name, co
   std::vector<std::string> known;
   for (const Schema::Parameter& parameter : schema.parameters) {
     if (parameter.name == name) {
+      if (parameter.type == Type::list)
+        throw InputError(
+            fmt::format("the parameter '{}' takes a list of {} numbers", name, schema.size_of(parameter.list)));
       check_value(value, parameter.type, schema.dimensions, "the parameter '" + parameter.name + "'");
       return {known.size(), value};
     }

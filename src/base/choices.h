@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 
 // The words of a scenario that reach the engine as they were written.
@@ -11,6 +12,17 @@ enum class Neighbours : std::uint8_t { near, voronoi, visible, links, incoming_l
 constexpr bool is_by_links(Neighbours among) {
   return among == Neighbours::links || among == Neighbours::incoming_links;
 }
+
+/// How a sense finds its candidates.
+struct Finding {
+  Neighbours among = Neighbours::near;
+  /// The kind of link that it follows.
+  int link = 0;
+  /// The walls are candidates too.
+  bool walls = false;
+
+  friend auto operator<=>(const Finding&, const Finding&) = default;
+};
 
 /// Which cells are within n of a cell: by the most steps along one axis, by the steps along all axes, or along one axis
 /// alone.

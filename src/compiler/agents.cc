@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "compiler/cells.h"
 #include "compiler/expressions.h"
+#include "compiler/lists.h"
 #include "compiler/names.h"
 
 namespace covey::detail {
@@ -31,7 +32,7 @@ Scalar read_of(Context& context, const Typed& agent, Scalar term_of_other) {
   }
   const FetchId fetch = context.ir.fetches.find_or_add({term_of_other.ref, agent.may_be});
   return context.build.call({Service::fetch, fetch.number()}, {graph[term_of_other.ref].kind},
-                            with_reader(context, {agent.handle}))[0];
+                            with_reader(context, {unless_wall(context, agent).handle}))[0];
 }
 
 Scalar time_of(Context& context, Scalar moves) {
@@ -65,6 +66,21 @@ void check_may_look(const Context& context, const Typed& other, const Scope& sco
   if (scope.agent->species == context.spec.grid)
     refuse(at, "a cell cannot look at others as it starts. Do this in a pass of run.setup.");
   if (!is_cell(context, other)) refuse(at, "an agent cannot look at others as it starts. Do this in a rule.");
+}
+
+/// A field of an agent that may be a wall, from the value that it has otherwise.
+Vector field_with_walls(Context& context, const Typed& agent, const std::string& name, const Typed& otherwise) {
+  IrBuilder& build = context.build;
+  if (name == "id") return agent.parts;
+  Vector of_wall =
+      each_axis(otherwise.width(), [&](int) { return build.number(otherwise.type == Type::agent ? nobody : 0); });
+  if (name == "position") {
+    const Vector from = build.columns(Op::own, column::position);
+    const auto point =
+        build.call({Service::wall_point}, std::vector(3, ValueKind::real), {agent.handle, from[0], from[1], from[2]});
+    of_wall = each_axis(context.dimensions, [&](int axis) { return point[axis]; });
+  }
+  return select(is_wall(agent), of_wall, otherwise.parts);
 }
 
 /// Gives fields as terms of the agent's own columns or, for any agent but itself, of `Op::other` leaves.
@@ -175,8 +191,29 @@ Typed agent_with_id(Context& context, Scalar id) {
 Typed agent_with_handle(Context& context, Scalar handle, const SpeciesSet& may_be) {
   Typed agent{Type::agent, {}, handle, may_be};
   if (is_cell(context, agent)) return cell_with_handle(context, handle);
-  agent.parts = {{select(handle, read_of(context, agent, context.build.column(Op::other, column::id)), nobody)}, 1};
+  agent.parts = {{handle}, 1};
+  agent.parts = {
+      {id_with_walls(agent,
+                     select(handle, read_of(context, agent, context.build.column(Op::other, column::id)), nobody))},
+      1};
   return agent;
+}
+
+Scalar is_wall(const Typed& agent) {
+  if (!agent.may_be[any_wall]) return agent.handle.with(0);
+  return apply(Op::within, agent.handle, first_wall_handle, first_cell_handle - 1);
+}
+
+Typed unless_wall(Context& context, const Typed& agent) {
+  if (!agent.may_be[any_wall]) return agent;
+  Typed kept = chosen(is_wall(agent), no_agent(context), agent);
+  kept.may_be.reset(any_wall);
+  return kept;
+}
+
+Scalar id_with_walls(const Typed& agent, Scalar otherwise) {
+  if (!agent.may_be[any_wall]) return otherwise;
+  return select(is_wall(agent), agent.handle + static_cast<double>(first_wall_id - first_wall_handle), otherwise);
 }
 
 Typed field_of(Context& context, const Typed& agent, const std::string& name, const Scope& scope, const Expr& at) {
@@ -194,6 +231,8 @@ Typed field_of(Context& context, const Typed& agent, const std::string& name, co
   Typed value = variable != nullptr ? reader.variable(*variable) : reader.built_in(name);
   if (!reader.is_self())
     value.parts = each_axis(value.width(), [&](int axis) { return read_of(context, agent, value.parts[axis]); });
+  if (agent.may_be[any_wall]) value.parts = field_with_walls(context, agent, name, value);
+  if (value.type == Type::list) return list_at(context, value.scalar(), form_of_variable(context, *variable));
   if (value.type != Type::agent) return value;
   return agent_with_id(context,
                        agent.who == Typed::Who::anyone ? select(agent.handle, value.scalar(), nobody) : value.scalar());
@@ -205,8 +244,14 @@ Typed first_value(Context& context, const std::string& name, AgentValues& newbor
   const auto given = newborn.first_values.find(name);
   const FormulaPtr& formula = given != newborn.first_values.end() ? given->second : usual.formula;
   const Schema::Variable& variable = *context.symbols.variable(name);
-  Typed value = as_stored(context, lower_definition(context, formula, usual.name, {.agent = &newborn}), variable.type,
-                          formula->expr, "the variable '" + name + "'");
+  Typed value = lower_definition(context, formula, usual.name, {.agent = &newborn});
+  const std::string what = "the variable '" + name + "'";
+  if (variable.type == Type::list) {
+    const ListInfo& form = form_of_variable(context, variable);
+    const Scalar had = context.build.column(Op::own, variable.column), lacks = apply(Op::is_nan, had);
+    return list_at(context, select(lacks, kept_list(context, value, form, lacks, formula->expr, what), had), form);
+  }
+  value = as_stored(context, value, variable.type, formula->expr, what);
   const Vector had =
       each_axis(value.width(), [&](int axis) { return context.build.column(Op::own, variable.column + axis); });
   value.parts = select(apply(Op::is_nan, had[0]), value.parts, had);
@@ -260,7 +305,7 @@ Scalar state_choice(Context& context, const FormulaPtr& formula, const Scope& sc
 }
 
 Vector place_of(Context& context, const Typed& value, const Scope& scope, const Expr& written) {
-  if (value.type == Type::vector) return value.parts;
+  if (value.type == Type::vector || value.type == Type::list) return as_vector(value, written, context.dimensions);
   if (value.type != Type::agent) {
     refuse(written, fmt::format("this is {}, where an agent or a point is needed. Write a point as [x, y].",
                                 described(value.type)));

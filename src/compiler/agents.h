@@ -21,6 +21,12 @@ Typed self_of(Context& context, const Scope& scope);
 Typed no_agent(Context& context);
 Typed agent_with_id(Context& context, Scalar id);
 Typed agent_with_handle(Context& context, Scalar handle, const SpeciesSet& may_be);
+/// A mask.
+Scalar is_wall(const Typed& agent);
+/// Nobody in place of a wall.
+Typed unless_wall(Context& context, const Typed& agent);
+/// The id of an agent that may be a wall, from the one that it has otherwise.
+Scalar id_with_walls(const Typed& agent, Scalar otherwise);
 
 /// `name` is a built-in field, or a variable of some species.
 Typed field_of(Context& context, const Typed& agent, const std::string& name, const Scope& scope, const Expr& at);

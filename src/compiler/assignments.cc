@@ -4,6 +4,7 @@
 #include "compiler/agents.h"
 #include "compiler/behaviours.h"
 #include "compiler/expressions.h"
+#include "compiler/lists.h"
 
 // The keys that give an agent values.
 namespace covey::detail {
@@ -34,8 +35,11 @@ struct Assignments {
   void set_variable(std::span<const int> species, const Definition& definition, const Range& allowed = range::number) {
     const auto& [name, formula] = definition;
     const Schema::Variable& variable = variable_to_set(context.symbols, species, name);
-    const Typed value = as_stored(context, lower(context, formula, scope), variable.type, formula->expr,
-                                  "the variable '" + name.text + "'");
+    const std::string what = "the variable '" + name.text + "'";
+    Typed value = lower(context, formula, scope);
+    value = variable.type == Type::list
+                ? typed(kept_list(context, value, form_of_variable(context, variable), guard, formula->expr, what))
+                : as_stored(context, value, variable.type, formula->expr, what);
     set(variable.column, checked(value, allowed, formula));
   }
 };

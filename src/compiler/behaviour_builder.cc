@@ -55,8 +55,11 @@ void BehaviourBuilder::say(const SaySpec& say, Scope scope, Scalar guard, bool o
   scope.formula = say.formula;
   scope.site = say.formula->site;
   action::Say action{say.texts, say.formats, {}, of_meal};
-  for (const Expr& part : say.formula->expr.args)
-    action.values.push_back(build_.output(behaviour_.job, lower(context_, part, scope), guard));
+  for (const Expr& part : say.formula->expr.args) {
+    const Typed value = lower(context_, part, scope);
+    if (value.type == Type::list) refuse(part, "a text cannot show a whole list. Show an item, as in {w[0]}.");
+    action.values.push_back(build_.output(behaviour_.job, build_.check_indices(behaviour_.job, value, guard), guard));
+  }
   add(std::move(action), guard);
 }
 

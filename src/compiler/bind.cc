@@ -52,6 +52,12 @@ void infer_types(Symbols& symbols) {
   Schema& schema = symbols.schema;
   for (const ParameterSpec& parameter : symbols.spec.parameters)
     schema.parameters.push_back({parameter.name.text, types.of_parameter(schema.parameters.size())});
+  for (const LinkSpec& written : symbols.spec.links) {
+    LinkInfo link{written.name.text, written.from, written.to, written.directed, {}, written.color, written.shown};
+    for (const auto& [name, formula] : written.vars)
+      link.variables.push_back({name.text, types.of_world_formula(*formula)});
+    schema.links.push_back(std::move(link));
+  }
   for (Schema::Variable& variable : schema.variables) variable.type = types.of_variable(variable.name);
   for (Schema::Event& event : schema.events) event.type = types.of_event(event.name);
 }
@@ -122,6 +128,7 @@ Symbols bind(const Spec& spec) {
   declare(symbols.world_names, spec.parameters, Symbol::Kind::parameter);
   declare(symbols.world_names, spec.measures, Symbol::Kind::measure);
   declare(symbols.world_names, spec.species, Symbol::Kind::species);
+  declare(symbols.world_names, spec.links, Symbol::Kind::link);
   declare_species(symbols);
   declare_events(symbols);
   infer_types(symbols);

@@ -44,8 +44,8 @@ const Schema::Variable& cell_variable(const Call& call) {
                              symbols.schema.species[grid].name));
   }
   const Schema::Variable& variable = *symbols.variable(name.text);
-  if (variable.type == Type::agent)
-    refuse(name, fmt::format("'{}' takes a number or a vector, not an agent", call.expr.text));
+  if (variable.type == Type::agent || variable.type == Type::list)
+    refuse(name, fmt::format("'{}' takes a number or a vector, not {}", call.expr.text, described(variable.type)));
   call.context.ir.remarks.read_names.emplace(grid, name.text);
   return variable;
 }
@@ -56,7 +56,10 @@ Typed diffuse(const Call& call) {
   if (call.scope.species() != call.context.spec.grid || call.scope.agent->newborn)
     refuse(call.expr,
            "only cells can diffuse a variable, and only once they have started. Use it in a rule of theirs.");
-  const Scalar share = build.require(call.number(1), range::share, call.scope.formula);
+  const Scalar given = call.number(1);
+  if (given.graph->is_of_loop(given.ref))
+    refuse(call.written(1), "the share cannot change from pass to pass. Write each call out.");
+  const Scalar share = build.require(given, range::share, call.scope.formula);
   const Scalar for_each = share / (call.dimensions() == 2 ? 8 : 26);
   const auto spread = [&](int axis) {
     const ColumnId column = variable.column + axis;

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "compiler/call.h"
+#include "compiler/generators.h"
 #include "compiler/names.h"
 
 // Released scenarios depend on which draws each function makes, and on what it does with them.
@@ -127,7 +128,7 @@ Scalar draw(const Call& call, int part) {
                                                 : build.number(nobody);
   call.context.ir.remarks.draws_each_step |= scope.agent != nullptr && !scope.agent->newborn;
   const Scalar step = scope.before_agents ? build.number(0) : build.global(global::step, ValueKind::index);
-  return build.draw(site_of(call) + part, id, other, step);
+  return for_each_pass(call.context, build.draw(site_of(call) + part, id, other, step), scope);
 }
 
 void warn_unless_probability(Context& context, Scalar value, const Expr& at) {

@@ -14,6 +14,7 @@ struct Description {
   std::vector<FieldInfo> measures;
   std::string until;
   bool can_lose_agents = false;
+  std::vector<ListInfo> list_parameters, list_measures;
 };
 
 struct Findings {

@@ -28,6 +28,10 @@ struct Context {
   /// step.
   std::map<int, int> last_rank;
   int last_serial = 0;
+  /// The terms that give loops their lengths.
+  std::set<Ref> lengths;
+  /// The number in `Model::indexings` of each `list[index]`, as it is reached from each key.
+  std::map<std::pair<const Expr*, std::string>, std::size_t> indexings;
   /// The `until` of a `run.setup` entry is being lowered.
   bool ends_setup = false;
 

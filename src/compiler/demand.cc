@@ -51,7 +51,7 @@ std::map<Ref, Demand> demand_for(const Graph& graph, std::span<const Guarded> ro
   std::ranges::reverse(leading);
   for (const Ref ref : leading) {
     const Term& term = graph[ref];
-    const bool chooses = term.op == Op::select && !graph.is_of_pair(term.args[0]);
+    const bool chooses = term.op == Op::select && !graph.is_of_pair(term.args[0]) && !graph.is_of_loop(term.args[0]);
     for (const Branches& branches : demands[ref]) {
       for (std::size_t index = 0; index < term.args.size(); ++index)
         need(term.args[index], chooses && index > 0 ? within(branches, term.args[0], index == 1) : branches);

@@ -57,12 +57,17 @@ std::vector<ParameterInfo> describe_parameters(const Spec& spec, const Ir& ir) {
   const std::set<GlobalId> starting = ir.globals_read_by(starts);
   const std::set<GlobalId> live = live_globals(ir);
   std::vector<ParameterInfo> infos;
-  for (const ParameterSpec& parameter : spec.parameters) {
-    const GlobalId id = global::of_parameter(infos.size());
+  for (std::size_t index = 0; index < spec.parameters.size(); ++index) {
+    const ParameterSpec& parameter = spec.parameters[index];
+    const GlobalId id = global::of_parameter(index);
+    const Type type = ir.model.schema.parameters[index].type;
+    if (type == Type::list) continue;
     infos.push_back({.name = parameter.name.text,
-                     .type = ir.model.schema.parameters[infos.size()].type,
+                     .type = type,
                      .about = parameter.about,
-                     .needs_restart = fixing.contains(id) || (starting.contains(id) && !live.contains(id))});
+                     .needs_restart = fixing.contains(id) ||
+                                      std::ranges::count(ir.model.length_parameters, index) > 0 ||
+                                      (starting.contains(id) && !live.contains(id))});
   }
   return infos;
 }
@@ -85,8 +90,7 @@ EventSource event_source(const RuleSpec& rule, const Name& event, bool sent) {
   return source;
 }
 
-SpeciesInfo describe_species(const Symbols& symbols, const SpeciesModel& model, int index) {
-  const Schema& schema = symbols.schema;
+SpeciesInfo describe_species(const Symbols& symbols, const Schema& schema, const SpeciesModel& model, int index) {
   const SpeciesSpec& species = symbols.spec.species[index];
   SpeciesInfo info{.name = species.name.text,
                    .color = species.color,
@@ -101,7 +105,8 @@ SpeciesInfo describe_species(const Symbols& symbols, const SpeciesModel& model, 
   }
   for (const StateSpec& state : species.states) info.states.push_back({state.name.text, state.groups, state.color});
   for (const VariableId variable : schema.species[index].variables) {
-    info.variables.push_back({schema.variables[variable].name, schema.variables[variable].type});
+    const Schema::Variable& own = schema.variables[variable];
+    own.type == Type::list ? info.lists.push_back(own.list) : info.variables.push_back({own.name, own.type});
   }
   const auto add_arrows = [&](const std::vector<Name>& from, const Name& to, std::string label,
                               const FormulaPtr& condition, const std::string& event) {
@@ -137,9 +142,20 @@ Description describe(const Symbols& symbols, const Ir& ir) {
                           .until = spec.until ? spec.until->text : "",
                           .can_lose_agents = can_lose_agents(spec)};
   for (int species = 0; species < symbols.schema.species_count(); ++species)
-    description.species.push_back(describe_species(symbols, ir.model.species[species], species));
-  for (std::size_t index = 0; index < spec.measures.size(); ++index)
-    description.measures.push_back({spec.measures[index].name.text, ir.model.measures.outputs[index].type});
+    description.species.push_back(describe_species(symbols, ir.model.schema, ir.model.species[species], species));
+  for (std::size_t index = 0; index < spec.measures.size(); ++index) {
+    const ListInfo& list = ir.model.measure_lists[index];
+    if (list.lengths.empty()) {
+      description.measures.push_back({spec.measures[index].name.text, ir.model.measures.outputs[index].type});
+      continue;
+    }
+    description.list_measures.push_back(list);
+    for (std::size_t item = 0; item < list.size(); ++item)
+      description.measures.push_back({list.item_name(item), list.type});
+  }
+  for (const Schema::Parameter& parameter : ir.model.schema.parameters) {
+    if (parameter.type == Type::list) description.list_parameters.push_back(parameter.list);
+  }
   return description;
 }
 

@@ -5,6 +5,9 @@
 #include "base/text.h"
 #include "compiler/call.h"
 #include "compiler/foreign_words.h"
+#include "compiler/generators.h"
+#include "compiler/links.h"
+#include "compiler/lists.h"
 #include "compiler/names.h"
 
 namespace covey::detail {
@@ -28,9 +31,11 @@ Typed combined(const std::string& sign, const Typed& a, const Typed& b, const Ex
   if (a.type == Type::vector && b.is_scalar() && sign == "/") return typed(a.parts / b.scalar());
   if (b.type == Type::vector && a.is_scalar() && sign == "*") return typed(b.parts * a.scalar());
   const std::string_view advice =
-      a.type == Type::agent || b.type == Type::agent ? "Use a field of the agent, such as .position, or offset_to(...)."
-      : vectors && sign == "*"                       ? "Use dot(a, b) or cross(a, b)."
-                                                     : "Use length(v) or v.x for a number, or [x, y] for a vector.";
+      a.type == Type::list || b.type == Type::list ? "Work on the items, as in [2 * v for v in w]."
+      : a.type == Type::agent || b.type == Type::agent
+          ? "Use a field of the agent, such as .position, or offset_to(...)."
+      : vectors && sign == "*" ? "Use dot(a, b) or cross(a, b)."
+                               : "Use length(v) or v.x for a number, or [x, y] for a vector.";
   refuse(at, fmt::format("'{}' cannot join {} and {}. {}", sign, described(a.type), described(b.type), advice));
 }
 
@@ -42,6 +47,10 @@ Scalar compared(const std::string& sign, const Typed& a, const Typed& b, const E
     if (equality) return sign == "==" ? equal(x, y) : differ(x, y);
     return sign == "<" ? x < y : sign == "<=" ? x <= y : sign == ">" ? x > y : x >= y;
   }
+  if (a.type == Type::list || b.type == Type::list)
+    refuse(at,
+           fmt::format("'{}' cannot compare lists. Compare the items, as in all(a[i] == b[i] for i in range(len(a))).",
+                       sign));
   if (!equality || a.type != b.type) {
     refuse(at,
            fmt::format("'{}' cannot compare {} and {}. {}", sign, described(a.type), described(b.type),
@@ -54,21 +63,43 @@ Scalar compared(const std::string& sign, const Typed& a, const Typed& b, const E
   return sign == "==" ? alike : opposite(alike);
 }
 
+/// A list of as many numbers as the world has axes serves as a vector.
+Typed as_operand(const Context& context, const Typed& value) {
+  const bool fits = value.type == Type::list && value.list->info.type == Type::number &&
+                    value.list->info.lengths == std::vector{static_cast<std::size_t>(context.dimensions)};
+  return fits ? typed(as_vector(value, {}, context.dimensions)) : value;
+}
+
+Typed conditional(Context& context, const Expr& expr, const Scope& scope) {
+  const Typed a = lower(context, expr.args[0], scope);
+  const Scalar condition = as_condition(lower(context, expr.args[1], scope), expr.args[1]);
+  const Typed b = lower(context, expr.args[2], scope);
+  if (a.is_scalar() && b.is_scalar()) return chosen(condition, a, b);
+  if (const std::optional<Typed> alike = in_form_of(context, b, a)) return chosen(condition, a, *alike);
+  // A list of truth values, and one of numbers.
+  if (const std::optional<Typed> alike = in_form_of(context, a, b); alike && a.type == Type::list)
+    return chosen(condition, a,
+                  *in_form_of(context, b, list_at(context, a.scalar(), {.lengths = a.list->info.lengths})));
+  refuse(expr, fmt::format("this is {} in one case and {} in the other. Give both the same type.", described(a),
+                           described(b)));
+}
+
 Typed arithmetic(Context& context, const Expr& expr, const Scope& scope) {
-  Typed value = lower(context, expr.args[0], scope);
+  Typed value = as_operand(context, lower(context, expr.args[0], scope));
   for (std::size_t index = 1; index < expr.args.size(); ++index) {
     const Expr both_sides{
         .span = expr.span, .begin = expr.begin, .end = index + 1 < expr.args.size() ? expr.args[index].end : expr.end};
-    value = combined(expr.operators[index - 1], value, lower(context, expr.args[index], scope), both_sides);
+    value = combined(expr.operators[index - 1], value, as_operand(context, lower(context, expr.args[index], scope)),
+                     both_sides);
   }
   return value;
 }
 
 Typed comparison(Context& context, const Expr& expr, const Scope& scope) {
-  Typed left = lower(context, expr.args[0], scope);
+  Typed left = as_operand(context, lower(context, expr.args[0], scope));
   Scalar all = context.build.number(1);
   for (std::size_t index = 1; index < expr.args.size(); ++index) {
-    const Typed right = lower(context, expr.args[index], scope);
+    const Typed right = as_operand(context, lower(context, expr.args[index], scope));
     all = both(all, compared(expr.operators[index - 1], left, right, expr));
     left = right;
   }
@@ -79,7 +110,8 @@ Typed member(Context& context, const Expr& expr, const Scope& scope) {
   const Expr& whole = expr.args[0];
   if (whole.kind == Expr::Kind::name && whole.text == "event" && context.needs.of(whole, scope.for_analysis()).event)
     return lower_event_part(context, expr, scope);
-  const Typed value = lower(context, whole, scope);
+  if (context.symbols.names_link(whole, scope.names())) return lower_link_variable(context, expr, scope);
+  const Typed value = as_operand(context, lower(context, whole, scope));
   Expr at{.span = expr.span, .begin = expr.end - static_cast<std::uint32_t>(expr.text.size()), .end = expr.end};
   if (value.type == Type::vector) {
     const std::size_t axis = std::string_view("xyz").substr(0, context.dimensions).find(expr.text);
@@ -105,12 +137,15 @@ Typed member(Context& context, const Expr& expr, const Scope& scope) {
 }  // namespace
 
 Typed as_stored(Context& context, Typed value, Type type, const Expr& expr, const std::string& what) {
+  if (type == Type::vector && value.type == Type::list) return typed(as_vector(value, expr, context.dimensions));
   if (value.type != type && (value.type != Type::truth || type != Type::number)) {
     refuse(expr, fmt::format("this is {}, but {} is {}. {}", described(value.type), what, described(type),
                              type == Type::truth ? "Use true, false or a comparison." : "Give both the same type."));
   }
   value.type = type;
-  if (type == Type::agent) context.ir.stored |= value.may_be;
+  if (type != Type::agent) return value;
+  value = unless_wall(context, value);
+  context.ir.stored |= value.may_be;
   return value;
 }
 
@@ -140,16 +175,18 @@ Typed lower(Context& context, const Expr& expr, const Scope& scope) {
              fmt::format("there is no function '{}'.{}", expr.text, advice_on_word(expr.text, known)));
     }
     case Expr::Kind::vector:
-      if (std::cmp_not_equal(expr.args.size(), context.dimensions)) {
-        refuse(expr,
-               fmt::format("a vector in this {}D world has {} parts, not {}. Write {}.", context.dimensions,
-                           context.dimensions, expr.args.size(), context.dimensions == 2 ? "[x, y]" : "[x, y, z]"));
-      }
-      return typed(each_axis(context.dimensions, [&](int axis) {
-        return as_number(lower(context, expr.args[axis], scope), expr.args[axis]);
-      }));
+      return lower_literal(context, expr, scope);
+    case Expr::Kind::item:
+      return lower_item(context, expr, scope);
+    case Expr::Kind::comprehension:
+      return lower_comprehension(context, expr, scope);
+    case Expr::Kind::loop_variable:
+      return lower_loop_variable(context, expr, scope);
+    case Expr::Kind::generator:
+      refuse(expr,
+             "only sum, mean, min, max, any, all, argmin and argmax take a generator. To make a list, put it in [ ].");
     case Expr::Kind::unary: {
-      const Typed value = lower(context, expr.args[0], scope);
+      const Typed value = as_operand(context, lower(context, expr.args[0], scope));
       if (expr.text == "not") return truth(opposite(as_condition(value, expr.args[0])));
       if (value.type == Type::vector) return expr.text == "-" ? typed(-value.parts) : value;
       const Scalar scalar = as_number(value, expr.args[0]);
@@ -167,16 +204,8 @@ Typed lower(Context& context, const Expr& expr, const Scope& scope) {
       }
       return value.value_or(Typed{});
     }
-    case Expr::Kind::conditional: {
-      const Typed a = lower(context, expr.args[0], scope);
-      const Scalar condition = as_condition(lower(context, expr.args[1], scope), expr.args[1]);
-      const Typed b = lower(context, expr.args[2], scope);
-      if (a.type != b.type && !(a.is_scalar() && b.is_scalar())) {
-        refuse(expr, fmt::format("this is {} in one case and {} in the other. Give both the same type.",
-                                 described(a.type), described(b.type)));
-      }
-      return chosen(condition, a, b);
-    }
+    case Expr::Kind::conditional:
+      return conditional(context, expr, scope);
   }
   return {};
 }
@@ -186,6 +215,7 @@ Typed lower(Context& context, const FormulaPtr& formula, Scope scope) {
   scope.site = formula->site;
   scope.frame = nullptr;
   scope.caller = nullptr;
+  scope.loop = nullptr;
   return lower(context, formula->expr, scope);
 }
 

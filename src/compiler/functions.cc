@@ -7,6 +7,7 @@
 
 #include "base/invariant.h"
 #include "compiler/call.h"
+#include "compiler/generators.h"
 
 namespace covey::detail {
 namespace {
@@ -14,8 +15,9 @@ namespace {
 const std::map<std::string_view, Function>& all_functions() {
   static const auto functions = [] {
     std::map<std::string_view, Function> named;
-    for (const auto table : {number_functions(), vector_functions(), chance_functions(), agent_functions(),
-                             cell_functions(), path_functions(), group_functions()}) {
+    for (const auto table :
+         {number_functions(), vector_functions(), chance_functions(), agent_functions(), cell_functions(),
+          path_functions(), group_functions(), list_functions(), link_functions()}) {
       for (const Function& function : table)
         named[function.signature.substr(0, function.signature.find('('))] = function;
     }
@@ -38,6 +40,8 @@ std::optional<Type> Function::fixed_type(int dimensions) const {
       return Type::agent;
     case Gives::number_or_3d_vector:
       return dimensions == 2 ? Type::number : Type::vector;
+    case Gives::numbers:
+      return Type::list;
     case Gives::like_formula:
     case Gives::like_variable:
       break;
@@ -51,6 +55,7 @@ const Function* built_in_function(std::string_view name) {
 }
 
 Typed lower_built_in_call(const Function& function, const Call& call) {
+  if (const std::optional<Typed> value = lower_call_on_items(call)) return *value;
   const std::string_view signature = function.signature;
   const bool endless = signature.ends_with("...)");
   const auto named = signature.ends_with("()") ? 0 : std::ranges::count(signature, ',') + (endless ? 0 : 1);

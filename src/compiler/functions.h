@@ -19,7 +19,8 @@ struct Function {
     vector,
     agent,
     number_or_3d_vector,
-    like_formula,   // a vector if its second argument is one, and otherwise a number
+    numbers,        // a list
+    like_formula,   // a vector or a list if its second argument is one, and otherwise a number
     like_variable,  // the same, of its first argument
   };
 
@@ -41,6 +42,8 @@ std::span<const Function> agent_functions();
 std::span<const Function> cell_functions();
 std::span<const Function> path_functions();
 std::span<const Function> group_functions();
+std::span<const Function> list_functions();
+std::span<const Function> link_functions();
 
 const Function* built_in_function(std::string_view name);
 /// Those of the steering rules too.

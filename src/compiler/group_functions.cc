@@ -1,8 +1,12 @@
+#include "compiler/group_functions.h"
+
 #include <fmt/format.h>
 
 #include "base/text.h"
 #include "compiler/aggregates.h"
 #include "compiler/call.h"
+#include "compiler/links.h"
+#include "compiler/lists.h"
 
 // Functions over the neighbours in a sense, or over a whole species.
 namespace covey::detail {
@@ -27,13 +31,8 @@ Group group_of(const Call& call, bool senses, bool species) {
   }
   std::vector<std::string> known;
   if (senses && agent != nullptr) {
-    for (const SenseSpec& sense : context.spec.species[agent->species].senses) {
-      known.push_back(sense.name.text);
-      if (sense.name.text != name.text) continue;
-      if (agent->newborn) refuse(name, "an agent senses nothing as it starts. Do this in a rule.");
-      context.ir.remarks.read_names.emplace(agent->species, name.text);
-      return {&lower_sense(context, agent->species, sense)};
-    }
+    if (const Sense* const sense = sense_in(call, 0)) return {sense};
+    for (const SenseSpec& sense : context.spec.species[agent->species].senses) known.push_back(sense.name.text);
   }
   if (const auto found = context.symbols.species_named(name.text)) {
     if (!species) {
@@ -101,11 +100,12 @@ Typed for_each_member(const Call& call, const Group& group, const OfMember& of_m
   return term;
 }
 
-/// The second argument, as a number or a vector for each member of the group.
+/// The second argument, as a number or a vector for each member of the group, or over a species as a list of those.
 Typed term_for(const Call& call, const Group& group) {
-  return for_each_member(call, group, [](const Call& inner) {
+  return for_each_member(call, group, [&](const Call& inner) {
     const Typed term = inner.value(1);
-    return term.type == Type::vector ? term : typed(as_number(term, inner.written(1)));
+    const bool is_list = term.type == Type::list && term.list->info.type != Type::agent && group.sense == nullptr;
+    return term.type == Type::vector || is_list ? term : typed(as_number(term, inner.written(1)));
   });
 }
 
@@ -132,12 +132,14 @@ Scalar count_of(const Call& call, const Group& group) {
 }
 
 Scalar count_passing(const Call& call, const Group& group, Scalar mask) {
-  return group.sense != nullptr ? aggregate(call.context, *group.sense, Combine::sum, mask)
-                                : global_reduction(call.context, Kind::sum, group.species, typed(mask)).scalar();
+  return group.sense != nullptr
+             ? aggregate(call.context, *group.sense, Combine::sum, mask)
+             : global_reduction(call.context, Kind::sum, group.species, typed(mask), {}, call.expr).scalar();
 }
 
 /// Of the members that pass the condition, if the call has one.
 Scalar counted(const Call& call) {
+  if (const std::optional<Scalar> links = count_of_links(call)) return *links;
   const Group group = group_of(call, true, true);
   return call.size() == 1 ? count_of(call, group) : count_passing(call, group, condition_for(call, group));
 }
@@ -151,7 +153,7 @@ template <Kind What>
 Typed total(const Call& call) {
   const Group group = group_of(call, true, true);
   Typed term = term_for(call, group);
-  if (group.sense == nullptr) return global_reduction(call.context, What, group.species, term);
+  if (group.sense == nullptr) return global_reduction(call.context, What, group.species, term, {}, call.expr);
   term.parts = each_axis(
       term.width(), [&](int axis) { return aggregate(call.context, *group.sense, Combine::sum, term.parts[axis]); });
   if (What == Kind::mean) term.parts = share(term.parts, count_of(call, group));
@@ -163,7 +165,8 @@ Typed total(const Call& call) {
 Typed standard_deviation(const Call& call) {
   const Group group = group_of(call, true, true);
   const auto mean_of = [&](Scalar each) {
-    if (group.sense == nullptr) return global_reduction(call.context, Kind::mean, group.species, typed(each)).scalar();
+    if (group.sense == nullptr)
+      return global_reduction(call.context, Kind::mean, group.species, typed(each), {}, call.expr).scalar();
     return apply(Op::share, aggregate(call.context, *group.sense, Combine::sum, each), count_of(call, group));
   };
   const Scalar term = as_number(term_for(call, group), call.written(1));
@@ -181,7 +184,7 @@ Typed extreme(const Call& call) {
   const Scalar found =
       group.sense != nullptr
           ? aggregate(call.context, *group.sense, What == Kind::lowest ? Combine::lowest : Combine::highest, term)
-          : global_reduction(call.context, What, group.species, typed(term)).scalar();
+          : global_reduction(call.context, What, group.species, typed(term), {}, call.expr).scalar();
   return typed(call.size() == 3 ? select(count_of(call, group), found, call.number(2)) : found);
 }
 
@@ -220,6 +223,8 @@ Typed one_best(const Call& call) {
 /// The third argument of `quantile`.
 Scalar quantile_level(const Call& call) {
   const Scalar q = call.number(2);
+  if (q.graph->is_of_loop(q.ref))
+    refuse(call.written(2), "q cannot change from pass to pass. Write each quantile out.");
   if (!call.context.ir.graph.is_uniform(q.ref))
     refuse(call.written(2), "q must be the same for all agents. Use a number or a parameter.");
   const auto blamed = std::make_shared<Formula>(*call.scope.formula);
@@ -234,7 +239,7 @@ Typed of_ranks(const Call& call) {
   const Scalar term = as_number(term_for(call, group), call.written(1));
   std::optional<Scalar> q;
   if (What == Kind::quantile) q = call.size() == 3 ? quantile_level(call) : call.context.build.number(0.5);
-  return global_reduction(call.context, What, group.species, typed(term), q);
+  return global_reduction(call.context, What, group.species, typed(term), q, call.expr);
 }
 
 template <Kind What>
@@ -246,6 +251,8 @@ template <Kind What>
 Typed of_groups(const Call& call) {
   const int species = group_of(call, false, true).species;
   const Scalar link_distance = call.number(1);
+  if (link_distance.graph->is_of_loop(link_distance.ref))
+    refuse(call.written(1), "the link distance cannot change from pass to pass. Write each call out.");
   if (!call.context.ir.graph.is_uniform(link_distance.ref)) {
     refuse(call.written(1), "the link distance must be the same for all agents. Use a number or a parameter.");
   }
@@ -254,6 +261,22 @@ Typed of_groups(const Call& call) {
 }
 
 }  // namespace
+
+const Sense* sense_in(const Call& call, std::size_t index) {
+  Context& context = call.context;
+  const Expr& name = call.written(index);
+  const AgentValues* const agent = call.scope.agent;
+  if (agent == nullptr || name.kind != Expr::Kind::name) return nullptr;
+  const auto found = context.symbols.find(agent->species, Symbol::Kind::sense, name.text);
+  if (!found) return nullptr;
+  if (agent->newborn) refuse(name, "an agent senses nothing as it starts. Do this in a rule.");
+  context.ir.remarks.read_names.emplace(agent->species, name.text);
+  return &lower_sense(context, agent->species, context.spec.species[agent->species].senses[*found]);
+}
+
+void for_each_neighbour(const Call& call, const Sense& sense, const std::function<Typed(const Call&)>& of_neighbour) {
+  for_each_member(call, {&sense}, of_neighbour);
+}
 
 std::span<const Function> group_functions() {
   constexpr bool over_members = true;

@@ -68,15 +68,21 @@ Inspecting lower_inspecting(Context& context, int species) {
     const Scalar radius = sense.pattern ? (sense.radius + 0.5) * cell_side(context) : sense.radius;
     inspecting.senses.push_back({sense.name, context.build.output(job, typed(radius)),
                                  context.build.output(job, typed(sense.view_degrees)),
-                                 list_neighbours(context, job, sense, context.build.number(1), nullptr)});
+                                 list_with_walls(context, job, sense), sense.neighbour.finding});
   }
-  const Neighbour any = any_neighbour(context, {species});
+  Neighbour any = any_neighbour(context, {species});
+  any.is_of_any_sense = true;
   for (const Definition& let : written.lets) {
     if (context.needs.of(let.formula->expr, scope.for_analysis()).event) continue;
     const Typed value = lower_let(context, let, {.agent = &agent, .other = &any});
     const auto of_pair = [&](Scalar part) { return part.graph != nullptr && context.ir.graph.is_of_pair(part.ref); };
-    if (std::ranges::none_of(value.parts.parts, of_pair))
-      inspecting.lets.emplace_back(let.name.text, context.build.output(job, value));
+    if (std::ranges::any_of(value.parts.parts, of_pair)) continue;
+    const Output output = context.build.output(job, value);
+    if (value.type == Type::list) {
+      inspecting.list_lets.emplace_back(value.list->info, output.first).first.name = let.name.text;
+    } else {
+      inspecting.lets.emplace_back(let.name.text, output);
+    }
   }
   lower_traits(context, scope, inspecting);
   return inspecting;

@@ -19,7 +19,8 @@ void verify_term(const Ir& ir, Ref ref) {
   for (const Ref arg : term.args) {
     ensure(arg < ref, "a term comes after its arguments");
     ensure(fits(graph[arg].kind, row.takes), "an argument is of a kind that its operation takes");
-    ensure((graph[arg].op == Op::call) == (term.op == Op::result), "a call is read through its results");
+    ensure((graph[arg].op == Op::call || graph[arg].op == Op::loop) == (term.op == Op::result),
+           "a call is read through its results");
   }
   if (term.op == Op::result) ensure(term.tag < graph[term.args[0]].length, "a call has the result that is read");
   if (term.op == Op::aggregate)
@@ -56,6 +57,7 @@ void verify(const Ir& ir) {
     for (const auto& [term, guard] : job.roots(ir.everywhere)) {
       ensure(graph[guard].kind == ValueKind::mask, "a guard is a mask");
       ensure(!graph.is_of_pair(term) && !graph.is_of_pair(guard), "a term about a pair stays inside its aggregate");
+      ensure(!graph.is_of_loop(term) && !graph.is_of_loop(guard), "a term about a pass stays inside its loop");
     }
     for (const auto& [column, term] : job.stores)
       ensure(fits(graph[term].kind, ir.model.schema.columns[column].kind), "a store is of its column's kind");

@@ -12,10 +12,10 @@
 
 namespace covey::detail {
 
-/// The species that an agent may be of. The last bit stands for all that any variable or message may hold, which are
-/// known only once everything is lowered.
-using SpeciesSet = std::bitset<limits::species + 1>;
-inline constexpr std::size_t any_stored = limits::species;
+/// The species that an agent may be of. One more bit stands for all that any variable or message may hold, which are
+/// known only once everything is lowered, and another for the walls.
+using SpeciesSet = std::bitset<limits::species + 2>;
+inline constexpr std::size_t any_stored = limits::species, any_wall = limits::species + 1;
 
 /// A term, and the mask of the rows that need it.
 struct Guarded {
@@ -59,10 +59,11 @@ struct Aggregate {
   std::vector<int> of;
   bool self = false, nearest = false;
   Combine how = Combine::sum;
-  /// Of `Combine::list`.
+  /// Of one that leaves a list.
   ListId list;
   /// Of a sense by cells, whose radius is a number of cells.
   std::optional<Pattern> pattern;
+  Finding finding;
 
   friend bool operator==(const Aggregate&, const Aggregate&) = default;
 };

@@ -1,5 +1,7 @@
 #include "compiler/ir_builder.h"
 
+#include <algorithm>
+
 namespace covey::detail {
 
 Origin origin_of(const FormulaPtr& formula) {
@@ -67,6 +69,10 @@ void IrBuilder::store(JobId job, const ColumnValues& values) {
 
 Typed IrBuilder::check(JobId job, const Typed& value, const Range& range, const FormulaPtr& formula,
                        std::optional<Scalar> guard) {
+  if (value.type == Type::list) {
+    check(job, typed(term(ir_.graph.add(Op::whole, {value.scalar().ref}, value.list->size))), range, formula, guard);
+    return value;
+  }
   for (int axis = 0; axis < value.width(); ++axis) {
     const auto constant = ir_.graph.constant_value(value.parts[axis].ref);
     if (constant && range.holds(*constant)) continue;
@@ -74,6 +80,11 @@ Typed IrBuilder::check(JobId job, const Typed& value, const Range& range, const 
         {{value.parts[axis].ref, guard ? guard->ref : ir_.everywhere}, {range, origin_of(formula)}});
   }
   return value;
+}
+
+Typed IrBuilder::check_indices(JobId job, const Typed& value, std::optional<Scalar> guard) {
+  const auto has_index = [&](Scalar part) { return part.graph != nullptr && facts(part).has_index; };
+  return std::ranges::any_of(value.parts.parts, has_index) ? check(job, value, range::anything, nullptr, guard) : value;
 }
 
 Scalar IrBuilder::require(Scalar value, const Range& range, const FormulaPtr& formula) {

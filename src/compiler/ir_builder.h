@@ -53,6 +53,8 @@ class IrBuilder {
   /// The run stops if the value is out of range. Gives the value.
   Typed check(JobId job, const Typed& value, const Range& range, const FormulaPtr& formula,
               std::optional<Scalar> guard = {});
+  /// The run stops if the value rests on a bad index, though it may be NaN for another reason. Gives the value.
+  Typed check_indices(JobId job, const Typed& value, std::optional<Scalar> guard = {});
   /// As `check`, in every job that needs the value that it gives. One that follows from the parameters alone is checked
   /// when they are set.
   Scalar require(Scalar value, const Range& range, const FormulaPtr& formula);

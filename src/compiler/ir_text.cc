@@ -17,6 +17,7 @@ std::string ref_name(const Ir& ir, Ref ref) {
 
 std::string head_of(const Ir& ir, const Term& term) {
   if (term.op == Op::result) return fmt::format("result {} of ", term.tag);
+  if (term.op == Op::loop) return fmt::format("{} over passes ", name_of(LoopTag::from(term.tag).fold));
   if (term.op == Op::call) return std::string(name_of(ServiceCall::from(term.tag).service));
   if (term.op != Op::aggregate) return std::string(operation(term.op).name);
   const Aggregate& aggregate = ir.aggregates[AggregateId(term.tag)];
@@ -76,6 +77,8 @@ std::string leaf_name(const Term& term, const Schema& schema) {
       return schema.columns[ColumnId(term.tag)].name;
     case Op::other:
       return "other." + schema.columns[ColumnId(term.tag)].name;
+    case Op::counter:
+      return fmt::format("pass{}<{}", CounterTag::from(term.tag).level, CounterTag::from(term.tag).passes);
     case Op::offset:
       return std::string("offset.") + "xyz"[term.tag];
     default:

@@ -46,6 +46,7 @@ std::optional<Looking> lower_looks(Context& context, int species) {
     if (look.info.gives_color()) entry = select(matches, index, entry.value_or(build.number(-1)));
     if (look.by) {
       const Typed by = lower(context, look.by, scope);
+      if (by.type == Type::list) as_number(by, look.by->expr);
       looking.types.back() = by.type;
       value =
           select(matches, by.type == Type::vector ? length(by.parts) : by.scalar(), value.value_or(build.number(0)));

@@ -5,6 +5,7 @@
 #include "compiler/behaviours.h"
 #include "compiler/cells.h"
 #include "compiler/expressions.h"
+#include "compiler/links.h"
 #include "compiler/names.h"
 #include "compiler/passes.h"
 
@@ -68,6 +69,8 @@ void lower_control(Context& context, std::size_t index, WorldValues& values) {
   const ParameterSpec& written = context.spec.parameters[index];
   const Type type = context.symbols.schema.parameters[index].type;
   const auto add = [&](const Typed& value) { values.outputs.push_back(context.build.output(values.job, value)); };
+  if (type == Type::list && (written.min || written.max || !written.choices.empty()))
+    refuse(written.name.span, "a list has no slider or chooser. Remove 'min', 'max' and 'choices'.");
   for (const FormulaPtr& end : {written.min, written.max}) {
     if (end) add(number_or(context, end, 0));
   }
@@ -114,7 +117,14 @@ void lower_world_values(Context& context) {
               {0, 0x1p53, "a whole number, zero or more"}, spec.seed);
 
   model.measures = new_values("measures");
-  for (std::size_t index = 0; index < spec.measures.size(); ++index) add(model.measures, lower_measure(context, index));
+  for (std::size_t index = 0; index < spec.measures.size(); ++index) {
+    const Typed value = build.check_indices(model.measures.job, lower_measure(context, index));
+    add(model.measures, value);
+    model.measure_lists.push_back(value.list ? value.list->info : ListInfo{});
+    model.measure_lists.back().name = spec.measures[index].name.text;
+  }
+  for (int kind = 0; kind < std::ssize(spec.links); ++kind)
+    model.link_defaults.push_back(lower_link_defaults(context, kind));
 
   if (!spec.until) return;
   model.until = new_values("until");
@@ -151,6 +161,31 @@ Setup lower_setup(Context& context, const SetupSpec& written) {
   add(number_or(context, written.at_most, limits::default_passes), {1, limits::passes, "from 1 to 1e7"},
       written.at_most);
   return setup;
+}
+
+/// In tables, the items of a list have names of their own.
+void check_item_names(const Spec& spec, const Model& model) {
+  const auto check = [](const ListInfo& list, const std::vector<Definition>& others) {
+    for (const auto& [name, formula] : others) {
+      if (!Schema::item_named(list, name.text)) continue;
+      refuse(name.span,
+             fmt::format("in tables, '{}' is an item of the list '{}'. Give this another name.", name.text, list.name));
+    }
+  };
+  for (const ListInfo& list : model.measure_lists) check(list, spec.measures);
+  for (const Schema::Variable& variable : model.schema.variables) {
+    for (std::size_t species = 0; variable.type == Type::list && species < spec.species.size(); ++species)
+      check(variable.list, spec.species[species].start.vars);
+  }
+}
+
+void note_length_parameters(Context& context) {
+  std::vector<Guarded> lengths;
+  for (const Ref length : context.lengths) lengths.push_back({length, context.ir.everywhere});
+  const std::set<GlobalId> read = context.ir.globals_read_by(lengths);
+  for (std::size_t index = 0; index < context.spec.parameters.size(); ++index) {
+    if (read.contains(global::of_parameter(index))) context.ir.model.length_parameters.push_back(index);
+  }
 }
 
 /// A hearer that reads `event.sender` looks the sender up by id.
@@ -200,6 +235,8 @@ Ir lower(const Symbols& symbols) {
   ir.remarks = std::move(of_run);
 
   note_stored_senders(ir);
+  note_length_parameters(context);
+  check_item_names(spec, model);
   return ir;
 }
 

@@ -96,6 +96,8 @@ void check_names(const Spec& spec) {
   world.add(spec.species, "species", "the");
   world.add(spec.parameters, "parameter", "base");
   world.add(spec.measures, "measure", "mean");
+  world.add(spec.links, "link", "by");
+  for (const LinkSpec& link : spec.links) Namespace().add(link.vars, "variable", "own");
   for (const SpeciesSpec& species : spec.species) {
     Namespace own = world;
     own.add(species.senses, "sense", "near");

@@ -13,33 +13,10 @@
 #include "compiler/expressions.h"
 #include "compiler/foreign_words.h"
 #include "compiler/functions.h"
+#include "compiler/lists.h"
 
 namespace covey::detail {
 namespace {
-
-/// Carries a value about the caller's neighbour into the aggregates that have been entered since the call.
-Typed from_enclosing_pair(const Graph& graph, Typed value, const Expr& written, const Scope& scope) {
-  const auto carry = [&](Scalar& part) {
-    if (part.graph == nullptr || !graph.is_of_pair(part.ref)) return;
-    for (const Neighbour* inner = scope.other; inner != scope.caller->other; inner = inner->enclosing) {
-      if (inner == nullptr) {
-        refuse(
-            written,
-            fmt::format("this is about one neighbour, and '{}' would use it over a whole species. Use a sense there.",
-                        scope.frame->function->name.text));
-      }
-      part = apply(Op::enclosing, part);
-      value.who = Typed::Who::anyone;
-      if (graph[part.ref].depends >= depends::on_enclosing << limits::inner_aggregates) {
-        refuse(written, fmt::format("this is passed through more aggregates inside one another than the limit of {}",
-                                    limits::inner_aggregates));
-      }
-    }
-  };
-  std::ranges::for_each(value.parts.parts, carry);
-  carry(value.handle);
-  return value;
-}
 
 // An argument is worked out where it is used, so inside an aggregate it shows the start of the turn. Its `other` is the
 // caller's; only where the caller has none is it the function's.
@@ -62,8 +39,19 @@ Typed lower_argument(Context& context, const Expr& name, const Scope& scope, std
             "compare with the caller's, use a sense.",
             scope.frame->function->name.text, name.text));
   }
-  return caller.other != nullptr ? from_enclosing_pair(context.ir.graph, value, written, scope) : value;
+  if (caller.other == nullptr) return value;
+  const auto of_pair = [](Scalar part) { return part.graph != nullptr && part.graph->is_of_pair(part.ref); };
+  const Neighbour* inner = scope.other;
+  while (inner != nullptr && inner != caller.other) inner = inner->enclosing;
+  if (inner == nullptr && (of_pair(value.handle) || std::ranges::any_of(value.parts.parts, of_pair))) {
+    refuse(written,
+           fmt::format("this is about one neighbour, and '{}' would use it over a whole species. Use a sense there.",
+                       scope.frame->function->name.text));
+  }
+  return carried_inward(context.ir.graph, value, written, scope.other, caller.other);
 }
+
+bool holds_agents(const Typed& value) { return (value.list ? value.list->info.type : value.type) == Type::agent; }
 
 void require_agent(const Context& context, const Expr& name, const Scope& scope) {
   if (scope.agent != nullptr) return;
@@ -119,6 +107,8 @@ Typed lower_built_in(Context& context, const BuiltInValue& value, const Expr& na
 [[noreturn]] void refuse_unknown(const Symbols& symbols, const Expr& name, const Scope& scope) {
   const std::string& text = name.text;
   if (text == "event") refuse(name, "'event' is known only in a rule, as event.sender or event.value");
+  if (text == "link" && !symbols.spec.links.empty())
+    refuse(name, "'link' is not a value. Read one of its variables, as in link.weight.");
   const bool is_function = symbols.function_named(text, scope.names()) != nullptr || built_in_function(text) != nullptr;
   const bool is_state = std::ranges::any_of(symbols.spec.species, [&](const SpeciesSpec& species) {
     return std::ranges::any_of(species.states, [&](const StateSpec& state) { return state.is_called(text); });
@@ -130,6 +120,25 @@ Typed lower_built_in(Context& context, const BuiltInValue& value, const Expr& na
 }
 
 }  // namespace
+
+Typed carried_inward(const Graph& graph, Typed value, const Expr& written, const Neighbour* inner,
+                     const Neighbour* outer) {
+  const auto carry = [&](Scalar& part) {
+    if (part.graph == nullptr || !graph.is_of_pair(part.ref)) return;
+    for (const Neighbour* each = inner; each != outer; each = each->enclosing) {
+      part = apply(Op::enclosing, part);
+      value.who = Typed::Who::anyone;
+      if (value.list) value.list = std::make_shared<const ListForm>(ListForm{value.list->info, value.list->size});
+      if ((graph[part.ref].depends & depends::on_any_enclosing) >= depends::on_enclosing << limits::inner_aggregates) {
+        refuse(written, fmt::format("this is passed through more aggregates inside one another than the limit of {}",
+                                    limits::inner_aggregates));
+      }
+    }
+  };
+  std::ranges::for_each(value.parts.parts, carry);
+  carry(value.handle);
+  return value;
+}
 
 Typed lower_name(Context& context, const Expr& name, const Scope& scope) {
   const std::string& text = name.text;
@@ -156,6 +165,10 @@ Typed lower_name(Context& context, const Expr& name, const Scope& scope) {
       refuse(name, fmt::format("'{0}' is a sense, not a value. Use count({0}), nearest({0}) or mean({0}, ...).", text));
     case Symbol::Kind::species:
       refuse(name, fmt::format("'{0}' is a species, not a value. Use count({0}), or a sense with of = \"{0}\".", text));
+    case Symbol::Kind::link:
+      refuse(name, fmt::format("'{0}' is a kind of link, not a value. Use count({0}), linked({0}, agent), or a sense "
+                               "with link = \"{0}\".",
+                               text));
     case Symbol::Kind::unknown:
       break;
   }
@@ -188,7 +201,12 @@ Typed lower_parameter(Context& context, std::size_t index) {
   const Typed value =
       lower_definition(context, written.formula, written.name,
                        {.before_agents = true, .before_obstacles = context.symbols.shapes_obstacles[index]});
-  if (value.type == Type::agent) refuse(written.formula->expr, "a parameter is a number, a truth value or a vector");
+  if (holds_agents(value))
+    refuse(written.formula->expr, "a parameter is a number, a truth value or a vector, or a list of those");
+  if (value.type == Type::list) {
+    ListInfo& form = context.ir.model.schema.parameters[index].list = value.list->info;
+    form.name = written.name.text;
+  }
   invariant(value.type == context.symbols.schema.parameters[index].type, "a parameter has the type that bind inferred");
   Typed set = value;
   for (int axis = 0; axis < value.width(); ++axis)
@@ -199,7 +217,8 @@ Typed lower_parameter(Context& context, std::size_t index) {
 Typed lower_measure(Context& context, std::size_t index) {
   const Definition& written = context.spec.measures[index];
   const Typed value = lower_definition(context, written.formula, written.name, {});
-  if (value.type == Type::agent) refuse(written.formula->expr, "a measure is a number, a truth value or a vector");
+  if (holds_agents(value))
+    refuse(written.formula->expr, "a measure is a number, a truth value or a vector, or a list of those");
   return value;
 }
 

@@ -13,6 +13,10 @@ Typed lower_parameter(Context& context, std::size_t index);
 Typed lower_measure(Context& context, std::size_t index);
 Typed lower_defined_call(Context& context, const FunctionSpec& function, const Expr& call, const Scope& scope);
 
+/// Carries a value about the neighbour `outer` into the aggregates that have been entered since, up to that of `inner`.
+Typed carried_inward(const Graph& graph, Typed value, const Expr& written, const Neighbour* inner,
+                     const Neighbour* outer);
+
 /// What an agent hears of an event in this step: a mask, the sender's id, and the value's three parts.
 std::vector<Scalar> hearing(Context& context, EventId event);
 /// `event.sender` or `event.value`.

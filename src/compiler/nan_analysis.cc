@@ -10,7 +10,9 @@ namespace covey::detail {
 
 NanAnalysis::NanAnalysis(const Ir& ir, bool of_living, std::span<const IrJob::Check> checked)
     : ir_(ir), of_living_(of_living) {
-  for (const IrJob::Check& check : checked) checked_.emplace(check.value.term, check.value.guard);
+  for (const IrJob::Check& check : checked) {
+    if (!check.requirement.range.allows_nan) checked_.emplace(check.value.term, check.value.guard);
+  }
 }
 
 // By a loop, as a long sum is a deep graph.
@@ -38,6 +40,7 @@ bool NanAnalysis::follows_for(const Term& term) const {
     case Op::own:
     case Op::other:
       return of_living_;
+    case Op::counter:
     case Op::offset:
     case Op::squared_distance:
     case Op::other_handle:
@@ -83,7 +86,8 @@ bool NanAnalysis::follows_for(const Term& term) const {
                             graph[term.args[Aggregate::term]].kind == ValueKind::mask);
     case Op::call: {
       const Service service = ServiceCall::from(term.tag).service;
-      return service == Service::claim || service == Service::in_sight || (service == Service::lookup && of_numbers);
+      return service == Service::claim || service == Service::in_sight || service == Service::linked ||
+             (service == Service::lookup && of_numbers);
     }
     default:
       return false;

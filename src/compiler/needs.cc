@@ -30,8 +30,16 @@ NeedsAnalysis::Needs NeedsAnalysis::of_name(const Expr& name, const ExprScope& s
     case Symbol::Kind::built_in:
       return {.pair = built_in_values()[symbol.index].of_pair};
     default:
-      return {.event = symbols_.names_event(name.text, scope.names())};
+      return {.pair = symbols_.names_link(name, scope.names()),
+              .event = symbols_.names_event(name.text, scope.names())};
   }
+}
+
+bool NeedsAnalysis::is_sense(const Expr& source, const ExprScope& scope) const {
+  if (source.kind != Expr::Kind::name) return false;
+  const Symbol symbol = symbols_.resolve(source.text, scope.names());
+  if (symbol.kind != Symbol::Kind::argument || scope.frame->call == nullptr) return symbol.kind == Symbol::Kind::sense;
+  return is_sense(scope.frame->call->args[symbol.index], {scope.species, scope.frame->caller});
 }
 
 NeedsAnalysis::Needs NeedsAnalysis::of(const Expr& expr, const ExprScope& scope) {
@@ -48,7 +56,8 @@ NeedsAnalysis::Needs NeedsAnalysis::of(const Expr& expr, const ExprScope& scope)
   for (std::size_t index = 0; index < expr.args.size(); ++index) {
     const Needs one = of(expr.args[index], scope);
     // An aggregate supplies the pairs of its own formula.
-    const bool supplied = built_in != nullptr && built_in->over_members && index < 2;
+    const bool supplied = (built_in != nullptr && built_in->over_members && index < 2 && expr.args.size() > 1) ||
+                          (expr.kind == Expr::Kind::generator && is_sense(expr.args[1], scope));
     all = {all.pair || (one.pair && !supplied), all.event || one.event};
   }
   return all;

@@ -37,6 +37,8 @@ class NeedsAnalysis {
   NeedsAnalysis(const Symbols& symbols, Expansion& expansion) : symbols_(symbols), expansion_(expansion) {}
 
   Needs of(const Expr& expr, const ExprScope& scope);
+  /// Whether the source of a loop is known to be a sense.
+  bool is_sense(const Expr& source, const ExprScope& scope) const;
 
  private:
   Needs of_name(const Expr& name, const ExprScope& scope);

@@ -118,11 +118,7 @@ void find_lone_adds(Plan& plan) {
     add->is_alone = std::ranges::all_of(add->amounts, [&](const Store& amount) { return adders[amount.column] == 1; });
 }
 
-void add_turn(const Plan& plan, const Turn& turn, std::vector<Stage>& stages) {
-  if (turn.random_order) {
-    stages.emplace_back(stage::ActInRandomOrder{turn, acts_independently(plan, turn)});
-    return;
-  }
+void add_stages_of_all_at_once(const Plan& plan, const Turn& turn, std::vector<Stage>& stages) {
   stages.emplace_back(stage::Perceive{turn.acting});
   std::vector<int> eaters;
   for (const PartId part : turn.parts) {
@@ -137,6 +133,15 @@ void add_turn(const Plan& plan, const Turn& turn, std::vector<Stage>& stages) {
   }
   if (!actions_in<action::Add>(plan, turn).empty()) stages.emplace_back(stage::LandGifts{recipients_in(plan, turn)});
   if (!actions_in<action::Spawn>(plan, turn).empty()) stages.emplace_back(stage::GiveBirth{});
+}
+
+void add_turn(const Plan& plan, const Turn& turn, std::vector<Stage>& stages) {
+  if (turn.random_order) {
+    stages.emplace_back(stage::ActInRandomOrder{turn, acts_independently(plan, turn)});
+  } else {
+    add_stages_of_all_at_once(plan, turn, stages);
+  }
+  if (!plan.schema.links.empty()) stages.emplace_back(stage::ChangeLinks{});
 }
 
 /// Agents read the values that reductions have before all these turns, in whichever they act or are born.

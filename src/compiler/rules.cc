@@ -7,6 +7,7 @@
 #include "compiler/behaviour_builder.h"
 #include "compiler/behaviours.h"
 #include "compiler/call.h"
+#include "compiler/links.h"
 #include "compiler/names.h"
 
 // Rules. Each becomes a guard, the mask of the agents for which it fires, and what it does is under that
@@ -31,8 +32,8 @@ Audience audience_of(Context& context, JobId job, const FormulaPtr& to, const Sc
   const std::string name = !to ? "all" : to->expr.kind == Expr::Kind::name ? to->expr.text : "";
   if (const auto hearers = context.symbols.species_named(name)) return audience::Species{*hearers};
   if (name == "all") return audience::All{};
-  const Typed hearer =
-      context.build.check(job, as_agent(lower(context, to, scope), to->expr), range::number, to, guard);
+  const Typed hearer = context.build.check(job, unless_wall(context, as_agent(lower(context, to, scope), to->expr)),
+                                           range::number, to, guard);
   return audience::Agent{context.build.output(job, hearer.scalar(), guard)};
 }
 
@@ -44,8 +45,10 @@ action::Send lower_send(Context& context, JobId job, const SendSpec& send, const
                 : type == Type::agent ? no_agent(context)
                                       : typed(build.number(0));
   if (send.value) {
-    value = as_stored(context, lower(context, send.value, scope), type, send.value->expr,
-                      "another value of '" + send.event.text + "'");
+    value = lower(context, send.value, scope);
+    if (value.type == Type::list && type != Type::vector)
+      refuse(send.value->expr, "a message cannot carry a list. Keep it in a variable, and read that of event.sender.");
+    value = as_stored(context, value, type, send.value->expr, "another value of '" + send.event.text + "'");
     build.check(job, value, range::number, send.value, guard);
   }
   return {event, build.output(job, value, guard), audience_of(context, job, send.to, scope, guard)};
@@ -99,8 +102,9 @@ action::Add lower_add(Context& context, JobId job, const AddSpec& add, const Sco
   if (const SenseSpec* const sense = sense_named(context, add.to, scope)) {
     action.to = list_neighbours(context, job, lower_sense(context, scope.agent->species, *sense), guard, sense->where);
     recipients = sense->of;
+    if (recipients.empty()) refuse(add.to->expr, "this sense holds only walls, which have no variables");
   } else {
-    const Typed to = as_agent(lower(context, add.to, scope), add.to->expr);
+    const Typed to = unless_wall(context, as_agent(lower(context, add.to, scope), add.to->expr));
     action.to = context.build.output(
         job, context.build.check(job, typed(to.handle), range::number, add.to, guard).scalar(), guard);
     for (int species = 0; species < std::ssize(context.spec.species); ++species) {
@@ -177,6 +181,11 @@ Part lower_part(Context& context, const PartSpec& part, PerceptionId perception)
     for (const SendSpec& send : rule.send) behaviour.add(lower_send(context, job, send, scope, fires), fires);
     behaviour.say(rule.say, scope, fires, false);
     for (const AddSpec& add : rule.add) behaviour.add(lower_add(context, job, add, scope, fires), fires);
+    for (const bool removes : {true, false}) {
+      for (const LinkingSpec& link : removes ? rule.unlink : rule.link)
+        behaviour.add(lower_linking(context, job, link, removes, sense_named(context, link.to, scope), scope, fires),
+                      fires);
+    }
     if (rule.jump) jump = lower_jump(context, job, rule.jump, scope, fires, jump);
     for (const SpawnSpec& spawn : rule.spawn) behaviour.add(lower_spawn(context, job, spawn, scope, fires), fires);
     if (rule.die) {

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "compiler/behaviours.h"
 #include "compiler/expressions.h"
+#include "compiler/lists.h"
+#include "compiler/names.h"
 
 namespace covey::detail {
 namespace {
@@ -17,9 +19,12 @@ ScheduleEntry::Assignment lower_assignment(Context& context, const std::vector<D
       for (const ParameterSpec& parameter : context.spec.parameters) known.push_back(parameter.name.text);
       refuse(name.span, fmt::format("there is no parameter '{}'.{}", name.text, hint_among(name.text, known)));
     }
-    const Typed value =
-        as_stored(context, lower(context, formula, {}), context.symbols.schema.parameters[symbol.index].type,
-                  formula->expr, "the parameter '" + name.text + "'");
+    const Schema::Parameter& parameter = context.ir.model.schema.parameters[symbol.index];
+    const std::string what = "the parameter '" + name.text + "'";
+    Typed value = lower(context, formula, {});
+    value = parameter.type == Type::list
+                ? typed(kept_list(context, value, parameter.list, context.build.number(1), formula->expr, what))
+                : as_stored(context, value, parameter.type, formula->expr, what);
     assignment.parameters.push_back(symbol.index);
     assignment.values.outputs.push_back(
         context.build.output(job, context.build.check(job, value, range::number, formula)));

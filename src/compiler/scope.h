@@ -29,6 +29,10 @@ struct Neighbour {
   int serial = 0;
   /// Whom `other` meant outside the aggregate.
   const Neighbour* enclosing = nullptr;
+  /// How its sense finds it.
+  Finding finding;
+  /// It stands in for the neighbours of all senses, in a `let` that is only checked.
+  bool is_of_any_sense = false;
 };
 
 /// A sense, lowered once for all its aggregates.
@@ -43,6 +47,20 @@ struct Sense {
   Neighbour neighbour;
   /// Of a sense by cells, whose radius is a number of cells.
   std::optional<Pattern> pattern;
+};
+
+/// A comprehension or a generator, while the formula of its passes is lowered.
+struct Loop {
+  std::string_view variable;
+  /// Of the formula in which it is written.
+  const CallFrame* frame = nullptr;
+  Typed value;
+  /// Whom `other` means, and the `AgentValues::member_serial`, where it gives the variable that value.
+  const Neighbour* other = nullptr;
+  int member_serial = 0;
+  /// Absent in a loop over a sense.
+  std::optional<Scalar> counter;
+  const Loop* outer = nullptr;
 };
 
 /// Where a formula stands, which fixes what its names mean.
@@ -67,8 +85,11 @@ struct Scope {
   /// Inside a function: the call, and the scope in which it stands.
   const CallFrame* frame = nullptr;
   const Scope* caller = nullptr;
+  /// The innermost, here or around a call that leads here.
+  const Loop* loop = nullptr;
 
   std::optional<int> species() const { return agent != nullptr ? std::optional(agent->species) : std::nullopt; }
+  int member_serial() const { return agent != nullptr ? agent->member_serial : 0; }
   ExprScope for_analysis() const { return {species(), frame}; }
   NameScope names() const { return for_analysis().names(); }
 };

@@ -42,6 +42,10 @@ std::optional<double> cost_of_call(std::uint64_t tag) {
     case Service::lookup:
     case Service::is_free:
       return 8;
+    case Service::linked:
+    case Service::link_value:
+    case Service::wall_point:
+      return 20;
     case Service::free_cell:
     case Service::in_sight:
     case Service::surface_ahead:
@@ -100,15 +104,29 @@ SearchPlanner::Neighbourhood SearchPlanner::neighbourhood_of(Ref aggregate, int 
           args[Aggregate::radius],
           args[Aggregate::k],
           args[Aggregate::filter],
-          kind.pattern};
+          kind.pattern,
+          kind.finding,
+          counters_of(aggregate)};
+}
+
+std::set<Ref> SearchPlanner::counters_of(Ref ref) const {
+  std::set<Ref> counters;
+  for (unsigned loops = graph_[ref].depends & depends::on_any_loop; loops != 0; loops &= loops - 1)
+    counters.insert(graph_.counter_of(ref, loops & (0U - loops)));
+  return counters;
+}
+
+bool SearchPlanner::is_inner(Ref ref) const {
+  return graph_.is_of_pair(ref) ||
+         std::ranges::any_of(counters_of(ref), [&](Ref counter) { return counters_in_pairs_.contains(counter); });
 }
 
 /// See `kernel::Scan`.
 bool SearchPlanner::needs_scan(const Neighbourhood& over) const {
   const IrJob& job = ir_.jobs[job_];
   const std::optional<int> grid = plan_.schema.grid;
-  return over.pattern || job.domain.species == grid || std::ranges::count(over.of, grid) > 0 ||
-         ir_.in_random_order.contains(job.perception);
+  return over.pattern || over.finding != Finding{} || job.domain.species == grid ||
+         std::ranges::count(over.of, grid) > 0 || ir_.in_random_order.contains(job.perception);
 }
 
 /// Whether `kernel::FusedSums` can serve it.
@@ -124,8 +142,9 @@ bool SearchPlanner::has_plain_sums(const Group& group) const {
 }
 
 bool SearchPlanner::may_share_candidates(const Group& a, const Group& b) const {
-  return a.over.depth == b.over.depth && a.over.of == b.over.of && a.over.self == b.over.self && has_plain_sums(a) &&
-         has_plain_sums(b) && graph_.is_uniform(a.over.radius) && graph_.is_uniform(b.over.radius);
+  return a.over.depth == b.over.depth && a.over.counters == b.over.counters && a.over.of == b.over.of &&
+         a.over.self == b.over.self && has_plain_sums(a) && has_plain_sums(b) && graph_.is_uniform(a.over.radius) &&
+         graph_.is_uniform(b.over.radius);
 }
 
 std::vector<int> SearchPlanner::members(SpeciesSet set) const {
@@ -168,7 +187,30 @@ void SearchPlanner::plan_service(ServiceCall call) {
     std::erase(perception().directory, plan_.schema.grid);
   } else if (call.service == Service::is_free || call.service == Service::free_cell) {
     list_those_alone_in_cells(ir_.jobs[job_].perception);
+  } else if (call.service == Service::linked || call.service == Service::link_value) {
+    const LinkQuery query = LinkQuery::from(call.subject);
+    find_or_add(perception().links, std::pair(static_cast<int>(query.kind), query.incoming));
   }
+}
+
+/// Has the perception hold what a scan lists its candidates from.
+void SearchPlanner::plan_finding(const Neighbourhood& over, kernel::Scan& scan) {
+  const PerceptionId id = ir_.jobs[job_].perception;
+  const Neighbours among = over.finding.among;
+  scan.finding = over.finding;
+  scan.in_random_order = ir_.in_random_order.contains(id);
+  scan.cuts = !over.pattern && (among == Neighbours::near || graph_.constant_value(over.radius) != range::endless);
+  if (among == Neighbours::near || scan.in_random_order) list_by_cell(id, over.of);
+  if (is_by_links(among))
+    find_or_add(perception().links, std::pair(over.finding.link, among == Neighbours::incoming_links));
+  if (among != Neighbours::voronoi && among != Neighbours::visible) return;
+  scan.tree = plan_.trees.find_or_add(over.of);
+  find_or_add(perception().trees, scan.tree);
+  publish(over.of, published_[published::id]);
+  if (among == Neighbours::visible)
+    find_or_add(
+        perception().bodies,
+        std::pair(scan.tree, publish(over.of, graph_.declare(Op::other, column::size.number(), ValueKind::real))));
 }
 
 /// The radius without its guard, if it can be known before the grid is arranged.
@@ -218,6 +260,7 @@ PairProgram SearchPlanner::plan_pairs(const Neighbourhood& over, std::span<const
   };
   ProgramOptions options = options_for(job_);
   options.keep_lanes_together = true;
+  options.replaced = results_in_loops_;
   // What does not change from pair to pair is computed once for each agent, outside this program.
   options.is_input = [&](Ref ref) {
     const Term& term = graph_[ref];
@@ -262,6 +305,7 @@ decltype(Search::kernel) SearchPlanner::choose_kernel(std::span<const Group> gro
   }
   if (needs_scan(first.over)) {
     kernel::Scan scan;
+    plan_finding(first.over, scan);
     scan.pattern = first.over.pattern;
     scan.nearest = first.over.nearest;
     if (first.over.nearest) publish(first.over.of, published_[published::id]);
@@ -302,8 +346,7 @@ void SearchPlanner::plan_tally(const Group& group, SearchId search) {
 }
 
 /// Adds the rest of `scan_argument` to the reach and k.
-std::vector<Ref> SearchPlanner::begin_scan(const Neighbourhood& over, std::vector<Ref> args) {
-  list_by_cell(ir_.jobs[job_].perception, over.of);
+std::vector<Ref> SearchPlanner::begin_scan(std::vector<Ref> args) {
   for (const Service service : {Service::own_handle, Service::row})
     args.push_back(graph_.call(ServiceCall{service}.tag(), {}, std::array{ValueKind::index})[0]);
   for (int axis = 0; axis < plan_.schema.dimensions; ++axis)
@@ -335,8 +378,8 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
                          ? select({&graph_, *groups[0].needed}, Scalar{&graph_, over.radius}, Aggregate::no_search).ref
                          : over.radius;
   std::vector<Ref> args = {radius, groups.size() == 2 ? groups[1].over.radius : over.k};
-  if (scans) args = begin_scan(over, std::move(args));
-  const bool inner = graph_.is_of_pair(aggregates[0]);
+  if (scans) args = begin_scan(std::move(args));
+  const bool inner = is_inner(aggregates[0]);
   const SearchId id = plan_.searches.add(
       {job_, {senses.begin(), senses.end()}, over.of, over.self, inner, choose_kernel(groups, args)});
   if (!scans && !over.nearest && over.of.size() >= fewest_species_in_joint_grid) {
@@ -350,7 +393,11 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
     args.push_back(graph_.call(ServiceCall{Service::own_handle}.tag(), {}, std::array{ValueKind::index})[0]);
   const ServiceCall call{scans ? Service::scan : inner ? Service::inner_search : Service::search, id.number()};
   const std::vector<Ref> made = graph_.call(call.tag(), std::move(args), kinds);
-  for (std::size_t index = 0; index < aggregates.size(); ++index) results[aggregates[index]] = made[index];
+  for (std::size_t index = 0; index < aggregates.size(); ++index) {
+    results[aggregates[index]] = made[index];
+    if (!over.counters.empty() && !graph_.is_of_pair(aggregates[index]))
+      results_in_loops_[aggregates[index]] = made[index];
+  }
   return graph_[made[0]].args[0];
 }
 
@@ -373,7 +420,14 @@ std::unordered_map<Ref, Ref> SearchPlanner::plan_job(JobId job, std::span<const 
   std::map<Neighbourhood, std::vector<Ref>> grouped;
   // The longest chain of aggregates on which each term rests.
   std::unordered_map<Ref, int> depths;
-  for (const Ref ref : graph_.reachable(roots)) {
+  const std::vector<Ref> terms = graph_.reachable(roots);
+  counters_in_pairs_.clear();
+  results_in_loops_.clear();
+  // A loop comes after those inside it.
+  for (auto ref = terms.rbegin(); ref != terms.rend(); ++ref) {
+    if (graph_[*ref].op == Op::loop && is_inner(*ref)) counters_in_pairs_.insert(graph_[*ref].args[0]);
+  }
+  for (const Ref ref : terms) {
     const Term& term = graph_[ref];
     int depth = 0;
     for (const Ref arg : term.args) depth = std::max(depth, depths[arg]);

@@ -32,6 +32,9 @@ class SearchPlanner {
     bool self = false, nearest = false;
     Ref radius = 0, k = 0, filter = 0;
     std::optional<Pattern> pattern;
+    Finding finding;
+    /// Those of the loops on whose passes the aggregates rest.
+    std::set<Ref> counters;
 
     friend auto operator<=>(const Neighbourhood&, const Neighbourhood&) = default;
   };
@@ -45,7 +48,13 @@ class SearchPlanner {
   const Aggregate& kind_of(Ref aggregate) const { return ir_.aggregates[AggregateId(graph_[aggregate].tag)]; }
   Ref term_of(Ref aggregate) const { return graph_[aggregate].args[Aggregate::term]; }
   Neighbourhood neighbourhood_of(Ref aggregate, int depth) const;
-  bool is_of_other_alone(Ref ref) const { return (graph_[ref].depends & ~depends::on_world) == depends::on_other; }
+  /// Whether it can be published.
+  bool is_of_other_alone(Ref ref) const {
+    return (graph_[ref].depends & ~depends::on_world) == depends::on_other && !graph_[ref].is_temporary;
+  }
+  std::set<Ref> counters_of(Ref ref) const;
+  /// Whether an aggregate or a loop is worked out in a program over pairs.
+  bool is_inner(Ref ref) const;
   bool needs_scan(const Neighbourhood& over) const;
   bool has_plain_sums(const Group& group) const;
   bool may_share_candidates(const Group& a, const Group& b) const;
@@ -55,6 +64,7 @@ class SearchPlanner {
   PublishedId publish(const std::vector<int>& species, Ref term);
   void list_by_cell(PerceptionId id, const std::vector<int>& species);
   void plan_service(ServiceCall call);
+  void plan_finding(const Neighbourhood& over, kernel::Scan& scan);
   std::optional<Routine> plan_radius(Ref radius);
   kernel::FusedSums::Sums plan_sums(const Group& group, std::size_t first_result);
   void plan_inner_searches(std::span<const Ref> terms, ProgramOptions& options);
@@ -64,13 +74,16 @@ class SearchPlanner {
   bool is_tally(const Group& group);
   void plan_tally(const Group& group, SearchId search);
   void find_who_must_search(std::span<const Ref> roots, std::span<const std::span<Group>> searches);
-  std::vector<Ref> begin_scan(const Neighbourhood& over, std::vector<Ref> args);
+  std::vector<Ref> begin_scan(std::vector<Ref> args);
   Ref plan_search(std::span<const Group> groups, std::unordered_map<Ref, Ref>& results);
 
   const Ir& ir_;
   Graph& graph_;
   Plan& plan_;
   JobId job_;
+  /// In that job: the counters of the loops that run in programs over pairs, and the results of the searches in loops.
+  std::set<Ref> counters_in_pairs_;
+  std::unordered_map<Ref, Ref> results_in_loops_;
   NanAnalysis of_living_, of_newborn_;
   IndexedVector<PublishedId, Ref> published_;
   /// The columns that each species publishes.

@@ -11,14 +11,16 @@ StaticFacts StaticAnalysis::facts_of(Ref ref) const {
   if (term.op == Op::global && GlobalId(term.tag) >= global::first_parameter && GlobalId(term.tag) < end_of_parameters_)
     return {.value = std::numeric_limits<double>::quiet_NaN(), .scheduled = scheduled_.contains(GlobalId(term.tag))};
   StaticFacts facts{.of_parameters = term.op != Op::global && graph_.is_uniform(ref),
-                    .own_columns = term.op == Op::own ? std::uint64_t{1} << term.tag % 64 : 0};
+                    .own_columns = term.op == Op::own ? std::uint64_t{1} << term.tag % 64 : 0,
+                    .has_index = term.op == Op::place};
   std::array<double, 3> values{};
-  bool computable = facts.of_parameters && term.op != Op::draw;
+  bool computable = facts.of_parameters && operation(term.op).has_kernel() && term.op != Op::draw;
   for (std::size_t index = 0; index < term.args.size(); ++index) {
     const StaticFacts& arg = known_[term.args[index]];
     facts.of_parameters &= arg.of_parameters;
     facts.scheduled |= arg.scheduled;
     facts.own_columns |= arg.own_columns;
+    facts.has_index |= arg.has_index;
     computable &= arg.value.has_value();
     if (computable) values[index] = *arg.value;
   }

@@ -13,12 +13,14 @@ namespace covey::detail {
 struct StaticFacts {
   /// With the parameters as the scenario gives them. Absent if it rests on anything else, or on chance.
   std::optional<double> value;
-  /// It rests on nothing but parameters, and draws that are made once.
+  /// It rests on nothing but parameters, draws that are made once, and the passes of loops.
   bool of_parameters = true;
   /// It rests on a parameter that an `[[at]]` entry sets.
   bool scheduled = false;
   /// Has the bit `column % 64` for each of the agent's own columns that it reads.
   std::uint64_t own_columns = 0;
+  /// It rests on an index that may be bad.
+  bool has_index = false;
 };
 
 /// Works out the facts of a growing graph's terms, each once.

@@ -103,6 +103,20 @@ bool Symbols::names_event(std::string_view name, const NameScope& scope) const {
          kind == Symbol::Kind::field;
 }
 
+bool Symbols::names_link(const Expr& expr, const NameScope& scope) const {
+  if (expr.kind != Expr::Kind::name || expr.text != "link" || spec.links.empty()) return false;
+  const Symbol::Kind kind = resolve(expr.text, scope).kind;
+  return kind == Symbol::Kind::unknown || kind == Symbol::Kind::link || kind == Symbol::Kind::sense;
+}
+
+Type Symbols::link_variable_type(std::string_view name) const {
+  for (const LinkInfo& link : schema.links) {
+    if (const auto found = std::ranges::find(link.variables, name, &FieldInfo::name); found != link.variables.end())
+      return found->type;
+  }
+  return Type::number;
+}
+
 const FunctionSpec* Symbols::function_named(std::string_view name, const NameScope& scope) const {
   const auto find_in = [&](const std::vector<FunctionSpec>& functions) {
     const auto found =
@@ -181,6 +195,7 @@ std::string to_text(const Symbols& symbols) {
                         symbols.shapes_obstacles[index] ? ", shapes the obstacles" : "");
   }
   for (const Definition& measure : symbols.spec.measures) text += fmt::format("measure {}\n", measure.name.text);
+  for (const LinkInfo& link : schema.links) text += fmt::format("link {}\n", link.name);
   for (const Schema::Event& event : schema.events) {
     text += fmt::format("event {}: {}{}\n", printable(event.name), described(event.type),
                         event.heard ? "" : ", never heard");

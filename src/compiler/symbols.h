@@ -57,6 +57,7 @@ struct Symbol {
     parameter,
     measure,
     species,
+    link,      // a kind of link
     built_in,  // one of `built_in_values`
     field,     // one of `built_in_fields`, or a variable that only other species have
   };
@@ -92,6 +93,10 @@ struct Symbols {
   Symbol resolve(std::string_view name, const NameScope& scope) const;
   /// Whether the name is `event`, in the sense of `event.sender`.
   bool names_event(std::string_view name, const NameScope& scope) const;
+  /// Whether the expression is `link`, in the sense of `link.weight`.
+  bool names_link(const Expr& expr, const NameScope& scope) const;
+  /// By the first kind of link that has the variable.
+  Type link_variable_type(std::string_view name) const;
   /// A function of the scenario's own or of the steering rules.
   const FunctionSpec* function_named(std::string_view name, const NameScope& scope) const;
   std::optional<int> species_named(std::string_view name) const;

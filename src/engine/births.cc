@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "engine/fields.h"
+#include "engine/link_changes.h"
 #include "engine/one_per_cell.h"
 #include "engine/reductions.h"
 #include "engine/settings.h"
@@ -207,7 +208,7 @@ void add_cells(const Plan& plan, std::span<const CellMap> maps, std::span<const 
   const Lattice& lattice = world.settings.terrain->lattice();
   Population cells = Population::cells(plan.schema, lattice);
   fill_from_maps(plan.schema, maps, lattice, cells);
-  fill_from_start(plan.schema, given, world.space(), lattice, cells);
+  fill_from_start(plan.schema, given, world, lattice, cells);
   run_and_store(plan.jobs[start.rest_job], world, cells, executor);
   append(start.species, std::move(cells), world);
 }
@@ -249,7 +250,7 @@ std::vector<Id> add_given(const Plan& plan, std::span<const NewAgent> agents, Wo
     const Slot slot(counts[agents[index].species]++);
     own.set(column::id, slot, static_cast<double>(ids[index]));
     next_id = std::max(next_id, ids[index] + 1);
-    give_values(plan.schema, world.space(), agents[index], index, own, slot);
+    give_values(plan.schema, world, agents[index], index, own, slot);
   }
   const std::unique_ptr<TakenCells> taken = taken_cells_for(plan.schema, newborn, world);
   for (std::size_t species = 0; species < newborn.size(); ++species) {
@@ -277,6 +278,7 @@ void remove_agents(std::vector<std::vector<Slot>> slots, World& world, Workers& 
     }
     world.species[species].remove(std::move(own));
   }
+  drop_links_of_departed(world);
   log.commit(workers);
 }
 

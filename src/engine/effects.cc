@@ -244,6 +244,42 @@ struct ActionRecorder {
     }
   }
 
+  /// In one order, whichever search has made it.
+  std::vector<Pair> sorted_pairs(ListId id) const {
+    std::vector<Pair> pairs(pairs_in(id).begin(), pairs_in(id).end());
+    std::ranges::sort(pairs, {}, [](const Pair& pair) { return std::pair(pair.agent, pair.other); });
+    return pairs;
+  }
+
+  void operator()(const action::Link& link) const {
+    const LinkInfo& kind = schema.links[link.kind];
+    effects.links[results.worker].resize(schema.links.size());
+    LinkRequests& requests = effects.links[results.worker][link.kind];
+    std::vector<std::vector<Pair>> of_pairs(link.values.size());
+    for (std::size_t index = 0; index < link.values.size(); ++index) {
+      if (const auto* const list = std::get_if<ListId>(&link.values[index])) of_pairs[index] = sorted_pairs(*list);
+    }
+    std::vector<double> values(link.values.size());
+    const auto ask = [&](std::size_t row, Handle to, std::size_t pair) {
+      const bool is_from = tile.species == kind.from;
+      if (to == no_handle || to == handle(row) || sources.perception->species_of(to) != (is_from ? kind.to : kind.from))
+        return;
+      const Id own = tile.id(row), other = id_of(to);
+      if (link.removes) return requests.remove(ends_of(kind, own, other, is_from));
+      for (std::size_t index = 0; index < values.size(); ++index) {
+        const auto* const output = std::get_if<OutputId>(&link.values[index]);
+        values[index] = output != nullptr ? results[*output][row] : of_pairs[index][pair].squared_distance;
+      }
+      // Only its two ends can ask for a link.
+      requests.add(ends_of(kind, own, other, is_from), (own < other ? 0 : 0x1p32) + rank, values);
+    };
+    if (const auto* const one = std::get_if<OutputId>(&link.to))
+      return for_selected([&](std::size_t row) { ask(row, Handle(static_cast<std::int64_t>(results[*one][row])), 0); });
+    const std::vector<Pair> sorted = values.empty() ? std::vector<Pair>() : sorted_pairs(std::get<ListId>(link.to));
+    const std::span<const Pair> pairs = values.empty() ? pairs_in(std::get<ListId>(link.to)) : sorted;
+    for (std::size_t pair = 0; pair < pairs.size(); ++pair) ask(pairs[pair].agent, pairs[pair].other, pair);
+  }
+
   void operator()(action::Die /*die*/) const {
     log_each(Event::Kind::died, [](Event&, std::size_t) {});
     for_selected([&](std::size_t row) { effects.deaths[results.worker].push_back(handle(row)); });

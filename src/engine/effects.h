@@ -4,6 +4,7 @@
 
 #include "engine/event_log.h"
 #include "engine/executor.h"
+#include "engine/link_changes.h"
 
 namespace covey::detail {
 
@@ -19,7 +20,8 @@ struct Effects {
         gifts(threads),
         heaps(threads),
         heaped_cells(threads),
-        entries(threads) {}
+        entries(threads),
+        links(threads) {}
 
   /// No two in one stage have the same target and column.
   struct Write {
@@ -72,6 +74,8 @@ struct Effects {
   PerWorker<Heap> heaps;
   PerWorker<std::uint32_t> heaped_cells;
   PerWorker<Entry> entries;
+  /// By thread, and then by kind.
+  std::vector<std::vector<LinkRequests>> links;
   /// The new values of the cells' own columns, while others may still read the old.
   std::vector<Buffer<double>> cell_values;
   /// The column of each that is waiting. The rest are spare.

@@ -7,7 +7,8 @@
 namespace covey::detail {
 namespace {
 
-[[noreturn]] void refuse_fault(const Schema& schema, const Fault& fault) {
+[[noreturn]] void refuse_fault(const Plan& plan, const Fault& fault) {
+  const Schema& schema = plan.schema;
   const Schema::Species& species = schema.species[fault.species];
   const std::string whose = fault.id == nobody ? ""
                             : fault.id >= first_cell_id
@@ -18,15 +19,23 @@ namespace {
            fmt::format("species.{}.move goes beyond the largest coordinate, 1e150,{}. Limit it with max_speed.",
                        species.name, whose));
   }
+  if (fault.bad_index) {
+    const auto [site, index, length] = *fault.bad_index;
+    plan.indexings[site].refuse(fmt::format("{} has the index {}{}. It must be a whole number from {} to {}.",
+                                            plan.indexings[site].key, number_text(index), whose, -length, length - 1));
+  }
   const Origin& origin = fault.check->origin;
   if (fault.found_no_point && std::isnan(fault.value)) {
     origin.refuse(fmt::format(
         "anywhere() finds no place outside the obstacles{}. Make them smaller, or the world larger.", whose));
   }
-  const std::string advice = std::isfinite(fault.value)
-                                 ? fmt::format("It must be {}.", fault.check->range.wanted)
-                                 : "Look for a division by zero, the root or logarithm of a negative number, or a "
-                                   "distribution's parameter out of range.";
+  const std::string advice =
+      std::isfinite(fault.value)
+          ? fmt::format("It must be {}.", fault.check->range.wanted)
+          : fmt::format(
+                "Look for a division by zero, the root or logarithm of a negative number, {}or a "
+                "distribution's parameter out of range.",
+                plan.indexings.empty() ? "" : "an index out of range, an argmin or argmax of nothing, ");
   origin.refuse(fmt::format("{} is {}{}. {}", origin.key,
                             std::isnan(fault.value) ? "not a number (NaN)" : number_text(fault.value), whose, advice));
 }
@@ -41,6 +50,19 @@ Value Results::value(Output output, std::size_t row, int dimensions) const {
     value.vector[axis] = std::isnan(part) ? std::numeric_limits<double>::quiet_NaN() : part;
   }
   return value;
+}
+
+std::vector<Value> Results::values(const WorldValues& wanted, int dimensions) const {
+  std::vector<Value> found;
+  found.reserve(wanted.outputs.size());
+  for (const Output& output : wanted.outputs) found.push_back(value(output, 0, dimensions));
+  return found;
+}
+
+std::vector<double> Results::list(OutputId output, std::size_t row, std::size_t size) const {
+  const double* const numbers = interpreter.list_memory().find((*this)[output][row], size);
+  return numbers != nullptr ? std::vector(numbers, numbers + size)
+                            : std::vector(size, std::numeric_limits<double>::quiet_NaN());
 }
 
 void Results::store(const Job& job, Population& population) const {
@@ -66,11 +88,7 @@ Results Executor::evaluate(JobId job, const World& world, const Perception* perc
 }
 
 std::vector<Value> Executor::evaluate(const WorldValues& values, const World& world, const Perception* perception) {
-  const Results results = evaluate(values.job, world, perception);
-  std::vector<Value> found;
-  found.reserve(values.outputs.size());
-  for (const Output& output : values.outputs) found.push_back(results.value(output, 0, plan_.schema.dimensions));
-  return found;
+  return evaluate(values.job, world, perception).values(values, plan_.schema.dimensions);
 }
 
 void Executor::raise_fault() {
@@ -82,7 +100,7 @@ void Executor::raise_fault() {
 }
 
 void Executor::raise_fault(Interpreter& interpreter) const {
-  if (const auto fault = interpreter.take_fault()) refuse_fault(plan_.schema, *fault);
+  if (const auto fault = interpreter.take_fault()) refuse_fault(plan_, *fault);
 }
 
 void Executor::forget(const Routine& routine) {

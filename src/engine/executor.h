@@ -18,6 +18,10 @@ struct Results {
 
   Operand operator[](OutputId id) const { return machine.output(id.number()); }
   Value value(Output output, std::size_t row, int dimensions) const;
+  /// Of a job for the world.
+  std::vector<Value> values(const WorldValues& wanted, int dimensions) const;
+  /// The numbers of a list, which are all NaN if there is none.
+  std::vector<double> list(OutputId output, std::size_t row, std::size_t size) const;
   /// Writes the job's stores to the agents' own columns.
   void store(const Job& job, Population& population) const;
 };

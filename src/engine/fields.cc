@@ -6,7 +6,9 @@
 
 #include "base/hash.h"
 #include "base/maths.h"
+#include "base/random.h"
 #include "base/text.h"
+#include "engine/stored_lists.h"
 #include "formula/number_format.h"
 
 namespace covey::detail {
@@ -18,7 +20,13 @@ Field field_named(const Schema& schema, std::string_view name) {
     if (each.name == name && is_shown(each)) return {each.name, each.type, each.first};
   }
   if (const Schema::Variable* variable = schema.find_variable(name))
-    return {variable->name, variable->type, variable->column};
+    return {variable->name, variable->type, variable->column, false,
+            variable->type == Type::list ? &variable->list : nullptr};
+  for (const Schema::Variable& variable : schema.variables) {
+    if (const std::optional<std::size_t> item = Schema::item_named(variable.list, name))
+      return {name,  variable.list.type, variable.column,
+              false, &variable.list,     *item * schema.width(variable.list.type)};
+  }
   std::vector<std::string> known;
   for (const BuiltInColumn& each : built_in_columns) {
     if (is_shown(each)) known.emplace_back(each.name);
@@ -30,7 +38,7 @@ Field field_named(const Schema& schema, std::string_view name) {
 
 Field writable_field(const Schema& schema, int species, std::string_view name) {
   const Field field = field_named(schema, name);
-  if (field.column == column::id || field.type == Type::agent)
+  if (field.column == column::id || (field.list != nullptr ? field.list->type : field.type) == Type::agent)
     throw InputError(fmt::format("'{}' cannot be set", name));
   if (species == schema.grid && is_fixed_in_cells(field.column))
     throw InputError(fmt::format("'{}' cannot be set, as cells stand still at their centres", name));
@@ -92,15 +100,17 @@ void set_field(const Field& field, Population& population, Slot slot, Vec checke
   }
 }
 
-void give_values(const Schema& schema, const Space& space, const NewAgent& agent, std::size_t index,
+void give_values(const Schema& schema, const World& world, const NewAgent& agent, std::size_t index,
                  Population& newborn, Slot slot) {
   const auto put = [&](std::string_view name, const Value& value) {
     try {
       const Field field = writable_field(schema, agent.species, name);
+      if (field.list != nullptr)
+        throw InputError(fmt::format("'{}' is a list, and must be given whole", field.list->name));
       if ((field.type == Type::vector) != (value.type == Type::vector)) {
         throw InputError(fmt::format("'{}' takes {}", name, field.type == Type::vector ? "a vector" : "a number"));
       }
-      set_field(field, newborn, slot, checked_value(schema, space, agent.species, field, value.vector));
+      set_field(field, newborn, slot, checked_value(schema, world.space(), agent.species, field, value.vector));
     } catch (const InputError& error) {
       throw AgentError(index, error.cause(), name);
     }
@@ -110,6 +120,16 @@ void give_values(const Schema& schema, const Space& space, const NewAgent& agent
   if (agent.size) put("size", *agent.size);
   if (agent.state) put("state", static_cast<double>(*agent.state));
   for (const auto& [name, value] : agent.variables) put(name, value);
+  for (const auto& [info, numbers] : agent.lists) {
+    try {
+      const Field field = writable_field(schema, agent.species, info.name);
+      if (field.type != Type::list) throw InputError(fmt::format("'{}' is not a list", info.name));
+      check_list(schema, *field.list, numbers);
+      newborn.set(field.column, slot, world.lists.add(numbers));
+    } catch (const InputError& error) {
+      throw AgentError(index, error.cause(), info.name);
+    }
+  }
 }
 
 void write_cells(const Schema& schema, const Space& space, const Field& field, std::span<const double> values,
@@ -194,6 +214,40 @@ void read_field(const Schema& schema, int species, const Population& population,
   }
 }
 
+void read_list_field(const Schema& schema, int species, const World& world, const Field& field, Order order,
+                     Executor& executor, std::span<double> out) {
+  const Population& population = world.species[species];
+  const std::size_t width = field.width(schema);
+  if (out.size() != population.count() * width)
+    throw InputError(fmt::format("'{}' has {} values, not {}", field.name, population.count() * width, out.size()));
+  const std::uint32_t* const ranks =
+      order == Order::by_id ? population.ranks(executor.simd(), executor.workers()) : nullptr;
+  const Operand addresses = population.read(field.column);
+  for (std::size_t slot = 0; slot < population.count(); ++slot) {
+    show_list(*field.list, world.lists.list(addresses[slot] + static_cast<double>(field.place), width),
+              &out[(ranks != nullptr ? ranks[slot] : slot) * width]);
+  }
+}
+
+void write_list_field(const Schema& schema, int species, const Field& field, std::span<const Slot> slots,
+                      std::span<const double> values, World& world) {
+  Population& population = world.species[species];
+  const std::size_t width = field.width(schema);
+  std::vector<double> addresses, numbers(schema.size_of(*field.list));
+  for (const Slot slot : slots) {
+    std::ranges::copy(world.lists.list(population.at(field.column, slot), numbers.size()), numbers.begin());
+    std::ranges::copy(values.subspan(addresses.size() * width, width), &numbers[field.place]);
+    try {
+      check_list(schema, *field.list, numbers);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{} {}: {}", schema.species[species].name, population.id(slot), error.cause()));
+    }
+    addresses.push_back(world.lists.add(numbers));
+  }
+  for (std::size_t index = 0; index < slots.size(); ++index)
+    population.set(field.column, slots[index], addresses[index]);
+}
+
 // The agents' hashes are added, so that their order does not matter.
 std::uint64_t state_hash(const Schema& schema, const World& world, Workers& workers) {
   std::atomic<std::uint64_t> total = 0;
@@ -206,17 +260,32 @@ std::uint64_t state_hash(const Schema& schema, const World& world, Workers& work
       for (int axis = 0; axis < (each.type == Type::vector ? 3 : 1); ++axis)
         columns.push_back(population.read(each.first + axis));
     }
-    for (const ColumnId column : schema.species[species].variable_columns) columns.push_back(population.read(column));
+    std::vector<std::pair<Operand, std::size_t>> lists;
+    for (const ColumnId column : schema.species[species].variable_columns) {
+      const std::size_t size = schema.columns[column].list_size;
+      size > 0 ? lists.push_back({population.read(column), size}) : columns.push_back(population.read(column));
+    }
     workers.for_blocks(population.count(), [&](std::size_t begin, std::size_t end) {
       std::vector<double> values(columns.size());
       std::uint64_t sum = 0;
       for (std::size_t slot = begin; slot < end; ++slot) {
+        values.resize(columns.size());
         for (std::size_t index = 0; index < columns.size(); ++index) values[index] = columns[index][slot] + 0.0;
+        for (const auto& [addresses, size] : lists) {
+          for (const double number : world.lists.list(addresses[slot], size)) values.push_back(number + 0.0);
+        }
         sum += hash_bytes({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)},
                           population.is_of_cells() ? first_cell_id + slot : species);
       }
       total += sum;
     });
+  }
+  for (const LinkSet& links : world.links) {
+    const std::span<const LinkEnds> ends = links.ends();
+    total = hash_bytes({reinterpret_cast<const char*>(ends.data()), ends.size_bytes()}, total);
+    for (std::size_t link = 0; link < links.size(); ++link) {
+      for (const double value : links.values(link)) total = mixed(total + std::bit_cast<std::uint64_t>(value + 0.0));
+    }
   }
   return hash_bytes(std::to_string(world.step), total);
 }

@@ -16,6 +16,14 @@ struct Field {
   ColumnId column;
   /// It is the heading times the speed, and `column` is the heading's.
   bool is_velocity = false;
+  /// Of a list or of an item of one: the list, and where the field starts among its numbers.
+  const ListInfo* list = nullptr;
+  std::size_t place = 0;
+
+  /// The numbers that it has for each agent.
+  std::size_t width(const Schema& schema) const {
+    return type == Type::list ? schema.size_of(*list) : schema.width(type);
+  }
 };
 
 // These throw `InputError`.
@@ -25,11 +33,17 @@ Field writable_field(const Schema& schema, int species, std::string_view name);
 Vec checked_value(const Schema& schema, const Space& space, int species, const Field& field, Vec value);
 void read_field(const Schema& schema, int species, const Population& population, const Field& field, Order order,
                 Executor& executor, std::span<double> out);
+/// The same for a field that has a `list`.
+void read_list_field(const Schema& schema, int species, const World& world, const Field& field, Order order,
+                     Executor& executor, std::span<double> out);
+/// Sets such a field of some agents, or of none if a value is refused.
+void write_list_field(const Schema& schema, int species, const Field& field, std::span<const Slot> slots,
+                      std::span<const double> values, World& world);
 /// Sets a field of every cell, or of none if a value is refused.
 void write_cells(const Schema& schema, const Space& space, const Field& field, std::span<const double> values,
                  Population& cells);
 /// Stores what a host has given for a newborn. `index` names the agent in an `AgentError`.
-void give_values(const Schema& schema, const Space& space, const NewAgent& agent, std::size_t index,
+void give_values(const Schema& schema, const World& world, const NewAgent& agent, std::size_t index,
                  Population& newborn, Slot slot);
 
 void set_field(const Field& field, Population& population, Slot slot, Vec checked);

@@ -55,8 +55,9 @@ void fill_from_maps(const Schema& schema, std::span<const CellMap> maps, const L
   }
 }
 
-void fill_from_start(const Schema& schema, std::span<const NewAgent> start, const Space& space, const Lattice& lattice,
+void fill_from_start(const Schema& schema, std::span<const NewAgent> start, const World& world, const Lattice& lattice,
                      Population& cells) {
+  const Space& space = world.space();
   std::vector<bool> given;
   for (std::size_t index = 0; index < start.size(); ++index) {
     const NewAgent& cell = start[index];
@@ -70,9 +71,13 @@ void fill_from_start(const Schema& schema, std::span<const NewAgent> start, cons
       throw AgentError(index, "this cell has been given its values already. Are the cells of another size?",
                        "position");
     given[slot.number()] = true;
-    give_values(schema, space,
-                {.species = cell.species, .size = cell.size, .state = cell.state, .variables = cell.variables}, index,
-                cells, slot);
+    give_values(schema, world,
+                {.species = cell.species,
+                 .size = cell.size,
+                 .state = cell.state,
+                 .variables = cell.variables,
+                 .lists = cell.lists},
+                index, cells, slot);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "base/raster.h"
 #include "covey/simulation.h"
 #include "engine/population.h"
+#include "engine/world.h"
 #include "space/space.h"
 
 // The first values that cells are given, in place of those of their formulas. The functions throw `InputError`.
@@ -26,7 +27,7 @@ void check_map_shape(const CellMap& map, const Lattice& lattice);
 void fill_from_maps(const Schema& schema, std::span<const CellMap> maps, const Lattice& lattice, Population& cells);
 
 /// Takes the state and variables of each entry of the grid's species, for the cell that holds its position.
-void fill_from_start(const Schema& schema, std::span<const NewAgent> start, const Space& space, const Lattice& lattice,
+void fill_from_start(const Schema& schema, std::span<const NewAgent> start, const World& world, const Lattice& lattice,
                      Population& cells);
 
 }  // namespace covey::detail

@@ -2,6 +2,7 @@
 
 #include "engine/cell_services.h"
 #include "engine/claims.h"
+#include "engine/finder.h"
 #include "engine/inbox.h"
 
 namespace covey::detail {
@@ -11,17 +12,19 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 }  // namespace
 
-Interpreter::Interpreter(const Plan& plan, Simd simd)
+Interpreter::Interpreter(const Plan& plan, Simd simd, std::shared_ptr<ListMemory> lists)
     : plan_(plan),
       simd_(simd),
       kernels_(kernels_for(simd)),
+      list_memory_(std::move(lists)),
       machines_(plan.routine_count),
       lists_(plan.list_count),
       search_(simd, *this, lists_) {}
 
 Machine& Interpreter::machine_of(const Routine& routine, const World& world) {
   std::unique_ptr<Machine>& machine = machines_[routine.id];
-  if (!machine) machine = std::make_unique<Machine>(routine.program, simd_, world.seed);
+  if (!machine) machine = std::make_unique<Machine>(routine.program, simd_, world.seed, *list_memory_);
+  list_memory_->use(world.lists);
   machine->read_globals(world.globals.all());
   return *machine;
 }
@@ -55,20 +58,6 @@ bool Interpreter::run_for_sibling(const Job& job, const Sources& sources, const 
 
 bool Interpreter::is_sound(const Job& job, const Machine& machine, const Tile& tile) const {
   return !job.sound || kernels_.holds_for_all(machine.output(job.sound->number()), tile.count);
-}
-
-bool Interpreter::passes(const Job& job, const Machine& machine, const Sources& sources, const Tile& tile) {
-  if (is_sound(job, machine, tile)) return true;
-  const Machine& diagnosis = run(job.diagnosis, sources, tile);
-  for (const Check& check : job.checks) {
-    const Operand values = diagnosis.output(check.output.number());
-    for (auto row = kernels_.first_outside(values, tile.count, check.range.low, check.range.high); row < tile.count;
-         ++row) {
-      if (check.range.holds(values[row])) continue;
-      report({job.domain.is_world() ? nobody : tile.id(row), tile.species, &check, values[row], found_no_point_});
-    }
-  }
-  return false;
 }
 
 void Interpreter::fetch(FetchId id, Args args, double* out, std::size_t count) const {
@@ -128,7 +117,7 @@ void Interpreter::follow_paths(Service service, Args args, Columns results, std:
 // The rows are pairs. Those that stand side by side belong to consecutive agents, so a run of them makes a small tile
 // in which each agent searches with the values of its pair.
 void Interpreter::search_for_pairs(const Search& search, Args args, Columns results, std::size_t count) {
-  if (!inner_) inner_ = std::make_unique<Interpreter>(plan_, simd_);
+  if (!inner_) inner_ = std::make_unique<Interpreter>(plan_, simd_, list_memory_);
   const Operand handles = args.back();
   const double first_handle = sources_->perception->handle_of(tile_.species, tile_.first).number();
   std::vector<Operand> own(args.size());
@@ -208,6 +197,12 @@ void Interpreter::serve(const Program::Call& call, Args args, Columns results, s
     case Service::in_sight:
     case Service::surface_ahead:
       return follow_paths(service, args, results, count);
+    case Service::linked:
+      return test_links(*sources_, LinkQuery::from(subject), args, count, out);
+    case Service::link_value:
+      return read_link_values(*sources_, LinkQuery::from(subject), args, count, out);
+    case Service::wall_point:
+      return find_wall_points(sources_->world.space(), args, count, results);
     case Service::free_point:
       return find_free_points(args, results, count);
   }

@@ -20,12 +20,15 @@ struct Fault {
   double value = 0;
   /// `anywhere()` found no point for this agent or one beside it, and gave NaN.
   bool found_no_point = false;
+  /// What the NaN comes from, if it is one.
+  std::optional<BadIndex> bad_index;
 };
 
 /// One thread's means of running programs: their registers, and the services that they call.
 class alignas(64) Interpreter final : public Services {
  public:
-  Interpreter(const Plan& plan, Simd simd);
+  /// One that serves another shares its lists.
+  Interpreter(const Plan& plan, Simd simd, std::shared_ptr<ListMemory> lists = std::make_shared<ListMemory>());
 
   /// The outputs last until this interpreter runs the same program again.
   const Machine& run(const Routine& routine, const Sources& sources, const Tile& tile);
@@ -42,6 +45,7 @@ class alignas(64) Interpreter final : public Services {
   std::optional<Fault> take_fault() { return std::exchange(fault_, std::nullopt); }
   /// What a `Combine::list` aggregate found in the last tile.
   std::span<const Pair> list(ListId id) const { return lists_[id]; }
+  const ListMemory& list_memory() const { return *list_memory_; }
   /// A program's registers, with the present globals in them.
   Machine& machine_of(const Routine& routine, const World& world);
   /// Lets go of a program's registers.
@@ -52,6 +56,10 @@ class alignas(64) Interpreter final : public Services {
   using Columns = std::span<double* const>;
 
   void serve(const Program::Call& call, Args args, Columns results, std::size_t count) override;
+  // In diagnosis.cc.
+  const Machine& run_probing(const Job& job, const Sources& sources, const Tile& tile, IndexProbe& probe);
+  std::optional<BadIndex> index_to_blame(const Job& job, const Sources& sources, const Tile& tile,
+                                         const std::set<BadIndex>& suspects, OutputId output, std::size_t row);
   void search_for_pairs(const Search& search, Args args, Columns results, std::size_t count);
   void scan(const Search& search, Args args, Columns results, std::size_t count);
   void fetch(FetchId id, Args args, double* out, std::size_t count) const;
@@ -65,6 +73,7 @@ class alignas(64) Interpreter final : public Services {
   /// Those of the program under way.
   const Sources* sources_ = nullptr;
   Tile tile_;
+  std::shared_ptr<ListMemory> list_memory_;
   IndexedVector<RoutineId, std::unique_ptr<Machine>> machines_;
   std::size_t sibling_ = 0;
   /// A tile of each column that follows from the cells' indices.

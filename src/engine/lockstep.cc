@@ -340,7 +340,9 @@ namespace covey::detail {
 std::optional<double> Lockstep::common_reach(const ScanCall& call, const kernel::Scan& kernel, std::size_t rows,
                                              Simd simd) {
   const std::vector<int>& of = call.search.of;
-  if (of.empty() || !kernel.pattern || kernel.nearest || PairBatch::reads_offsets(kernel.terms) ||
+  const bool lists_values =
+      std::ranges::count(kernel.terms.aggregates, Combine::values, &PairProgram::Aggregate::how) > 0;
+  if (of.empty() || !kernel.pattern || lists_values || kernel.nearest || PairBatch::reads_offsets(kernel.terms) ||
       call.sources.world.settings.terrain->lattice().size() > most_cells)
     return {};
   if (call.cells == nullptr &&

@@ -125,12 +125,12 @@ PairWork NeighbourSearch::begin_pairs(const Query& query, const PairProgram& pro
   records_.resize(0);
   for (std::size_t index = 0; index < program.aggregates.size(); ++index) {
     const auto [how, list] = program.aggregates[index];
-    if (how == Combine::lowest || how == Combine::highest) {
+    if (how == Combine::lowest || how == Combine::highest || how == Combine::values) {
       std::fill_n(results[index], padded, neutral_of(how));
     } else {
       std::memset(results[index], 0, padded * sizeof(double));
     }
-    if (how == Combine::list) lists_[list].clear();
+    if (leaves_list(how)) lists_[list].clear();
     if (how != Combine::best) continue;
     const std::size_t first = records_.size();
     records_.resize(first + 2 * tile_size);
@@ -228,7 +228,7 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
 
 void NeighbourSearch::run_kernel(const Query& query, const kernel::PairLists& kernel) {
   choose_targets(query);
-  if (generates_code(simd_) && run_generated(query, kernel.terms)) return;
+  if (generates_code(simd_) && !interpreter_.list_memory().is_probing() && run_generated(query, kernel.terms)) return;
   find_candidates(query, query.searchers, traversal_);
   const PairWork work = begin_pairs(query, kernel.terms, query.results);
   for (std::size_t group = 0; group * traversal_.width < query.searchers.count;) {

@@ -14,7 +14,7 @@ void PairBatch::measure(const ScanCall& call, const Operand* radii) {
       const Vec own = call.position(span.row);
       const double radius = radii != nullptr ? (*radii)[span.row] : infinity;
       for (std::uint32_t pair = std::exchange(begin, span.end); pair < begin; ++pair) {
-        const Vec offset = offset_between(own, position_of(handles_[pair]), period);
+        const Vec offset = offset_between(own, position_of(handles_[pair], own), period);
         const double squared = dot(offset, offset);
         for (int axis = 0; axis < 3; ++axis) geometry_[axis * stride + kept] = offset[axis];
         geometry_[3 * stride + kept] = squared;
@@ -27,12 +27,20 @@ void PairBatch::measure(const ScanCall& call, const Operand* radii) {
   if (call.cells != nullptr) {
     const Lattice& lattice = call.sources.world.settings.terrain->lattice();
     return keep_near(
-        [&](std::uint32_t handle) { return lattice.centre(lattice.place_of(handle - first_cell_handle)); });
+        [&](std::uint32_t handle, Vec) { return lattice.centre(lattice.place_of(handle - first_cell_handle)); });
   }
   const auto axis = [&](int number) { return call.sources.perception->published[published::position + number].data(); };
-  keep_near([x = axis(0), y = axis(1), z = call.plan.schema.dimensions == 3 ? axis(2) : nullptr](std::uint32_t handle) {
-    return Vec{x[handle], y[handle], z != nullptr ? z[handle] : 0};
-  });
+  if (call.has_walls()) {
+    const Walls& walls = call.sources.world.space().walls();
+    return keep_near([&](std::uint32_t handle, Vec own) {
+      return is_of_wall(Handle(handle)) ? walls.nearest_point(handle - first_wall_handle, own)
+                                        : call.position_of(Handle(handle));
+    });
+  }
+  keep_near(
+      [x = axis(0), y = axis(1), z = call.plan.schema.dimensions == 3 ? axis(2) : nullptr](std::uint32_t handle, Vec) {
+        return Vec{x[handle], y[handle], z != nullptr ? z[handle] : 0};
+      });
 }
 
 bool PairBatch::reads_offsets(const PairProgram& program) {
@@ -50,6 +58,12 @@ bool PairBatch::needs_measuring(const PairProgram& program) {
 
 void PairBatch::read_others(const ScanCall& call, PublishedId column, double* out) const {
   const std::size_t pairs = count();
+  if (call.has_walls()) {
+    const double* const values = call.sources.perception->published[column].data();
+    for (std::size_t pair = 0; pair < pairs; ++pair)
+      out[pair] = is_of_wall(Handle(handles_[pair])) ? 0 : values[handles_[pair]];
+    return;
+  }
   if (call.cells == nullptr)
     return gather(call.sources.perception->published[column].data(), handles_.data(), pairs, out);
   const ColumnId own = *call.plan.published[column].copy_of;

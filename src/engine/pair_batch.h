@@ -20,6 +20,7 @@ struct ScanCall {
     const Operand* const parts = &args[scan_argument::position];
     return {parts[0][row], parts[1][row], plan.schema.dimensions == 3 ? parts[2][row] : 0};
   }
+  bool has_walls() const { return std::get<kernel::Scan>(search.kernel).finding.walls; }
   /// Of a neighbour.
   Vec position_of(Handle other) const {
     if (cells != nullptr) return cells->lattice().centre(cells->lattice().place_of(cell_index(other)));
@@ -49,6 +50,17 @@ class PairBatch {
     span_count_ += end > count() ? 1 : 0;
   }
   void clear() { span_count_ = 0; }
+  /// Gives a row more neighbours, and calls `flush` whenever the batch is full, which must clear it.
+  template <class Flush>
+  void add(std::size_t row, std::span<const std::uint32_t> others, const Flush& flush) {
+    while (!others.empty()) {
+      const std::size_t before = count(), more = std::min(others.size(), pair_block - before);
+      std::copy_n(others.begin(), more, &handles_[before]);
+      end_span(row, before + more);
+      others = others.subspan(more);
+      if (count() == pair_block) flush();
+    }
+  }
 
   /// Works out each pair's offset and squared distance, and drops those beyond their row's radius, if there are radii.
   void measure(const ScanCall& call, const Operand* radii);

@@ -273,7 +273,7 @@ std::vector<LaneCode> loop_over_pairs(const PairProgram& pairs, int dimensions, 
   if (pairs.routine.program.body.size() + pairs.inputs.size() + pairs.aggregates.size() > most_values) return {};
   const auto is_lanes = [](const Instruction& each) { return operation(each.op).kernel == Operation::Kernel::lanes; };
   if (!std::ranges::all_of(pairs.routine.program.body, is_lanes) ||
-      std::ranges::count(pairs.aggregates, Combine::list, &PairProgram::Aggregate::how) > 0)
+      std::ranges::any_of(pairs.aggregates, leaves_list, &PairProgram::Aggregate::how))
     return {};
   return {PairLoopWriter(pairs, dimensions, may_meet_itself).write()};
 }

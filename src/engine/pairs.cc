@@ -207,15 +207,16 @@ class Block {
     }
   }
 
-  void list(Operand terms, std::vector<Pair>& pairs) const {
+  void list(Operand terms, Combine how, std::vector<Pair>& pairs) const {
+    const Operand noted = how == Combine::values ? terms : Operand{room(PairInputs::squared), chunk};
     for (const Piece& piece : pieces()) {
       V left = rows_left(piece);
       for (std::size_t at = piece.begin; at < piece.end; at += width, left -= all(1)) {
-        for (unsigned lanes = bits_of(hn::And(left > all(0), load(terms.from(at)) > all(0))); lanes != 0;
+        for (unsigned lanes = bits_of(hn::And(left > all(0), load(terms.from(at)) > all(neutral_of(how)))); lanes != 0;
              lanes &= lanes - 1) {
           const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
           pairs.push_back({static_cast<std::uint32_t>(piece.agent + lane),
-                           Handle(handles_[lane * lane_stride_ + at / width]), room(PairInputs::squared)[at + lane]});
+                           Handle(handles_[lane * lane_stride_ + at / width]), noted[at + lane]});
         }
       }
     }
@@ -229,12 +230,12 @@ class Block {
     for (std::size_t index = 0; index < work_.program.aggregates.size(); ++index) {
       const auto [how, list_number] = work_.program.aggregates[index];
       const Operand terms = work_.machine.output(index);
+      if (leaves_list(how)) list(terms, how, work_.lists[list_number]);
       if (how == Combine::best) {
         best(terms, work_.results[index], std::exchange(records, records + 2 * tile_size));
-      } else if (how == Combine::lowest || how == Combine::highest) {
+      } else if (how != Combine::sum && how != Combine::list) {
         extreme(terms, work_.results[index], how == Combine::lowest);
       } else {
-        if (how == Combine::list) list(terms, work_.lists[list_number]);
         if (terms.is_uniform() && terms[0] == 1) {
           count(work_.results[index]);
         } else {

@@ -15,6 +15,7 @@ inline constexpr std::size_t pair_block = tile_size;
 struct Pair {
   std::uint32_t agent = 0;
   Handle other;
+  /// In a list of `Combine::values`, the pair's term instead.
   double squared_distance = 0;
 };
 

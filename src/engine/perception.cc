@@ -227,6 +227,8 @@ Perception::Perception(const Plan& plan)
       tallies(plan.tally_count),
       trees(plan.trees.size()),
       sieves(plan.sieve_count),
+      bodies(plan.trees.size()),
+      links(plan.schema.links.size()),
       grid(plan.schema.grid.value_or(-1)),
       reduced_version(plan.reductions.size()) {}
 
@@ -258,6 +260,11 @@ void perceive(const Plan& plan, const PerceptionPlan& wanted, World& world, Perc
   for (const TreeId tree : wanted.trees) {
     if (plan.trees[tree].size() != 1) build_tree(plan, tree, world, perception, workers);
   }
+  for (const auto& [tree, sizes] : wanted.bodies)
+    perception.bodies[tree].build(perception.trees[tree], perception.published[sizes].data());
+  for (const auto& [kind, incoming] : wanted.links)
+    perception.links[kind][incoming ? 1 : 0].update(plan.schema.links[kind], world.links[kind], incoming, world,
+                                                    perception);
   for (const SearchId search : wanted.filtered) {
     const auto& nearest = std::get<kernel::Nearest>(plan.searches[search].kernel);
     perception.sieves[nearest.sieve].build(nearest, perception, workers);

@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "engine/joint_grid.h"
+#include "engine/link_index.h"
 #include "engine/residents.h"
 #include "engine/sieve.h"
 #include "engine/tally.h"
 #include "engine/world.h"
 #include "plan/plan.h"
 #include "space/grid.h"
+#include "space/sight.h"
 #include "space/tree.h"
 
 namespace covey::detail {
@@ -57,6 +59,9 @@ struct Perception {
   IndexedVector<TreeId, Tree> trees;
   IndexedVector<SieveId, Sieve> sieves;
   Directory directory;
+  IndexedVector<TreeId, Bodies> bodies;
+  /// For each kind of link: from the agent, and to it.
+  std::vector<std::array<LinkIndex, 2>> links;
   Residents residents;
   /// Otherwise `residents` are left from an earlier perception.
   bool lists_residents = false;
@@ -81,8 +86,9 @@ struct Perception {
     return static_cast<int>(std::ranges::upper_bound(first_handle, handle) - first_handle.begin()) - 1;
   }
   Slot slot_of(Handle handle, int species) const { return Slot(handle - handle_of(species, Slot(0))); }
-  /// Of a cell, or of an agent whose id is published.
+  /// Of a cell, a wall, or an agent whose id is published.
   Id id_of(Handle handle) const {
+    if (is_of_wall(handle)) return first_wall_id + (handle.number() - first_wall_handle);
     return is_of_cell(handle) ? first_cell_id + cell_index(handle)
                               : static_cast<Id>(published[published::id][handle.number()]);
   }

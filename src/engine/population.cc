@@ -150,6 +150,17 @@ Points Population::positions() const {
           dimensions_};
 }
 
+std::vector<Id> Population::ids() const {
+  std::vector<Id> all(count_);
+  for (const Slot slot : slots()) all[slot.number()] = id(slot);
+  return all;
+}
+
+std::span<double> Population::addresses(ColumnId column) {
+  Column& own = columns_[column];
+  return own.stored ? std::span(own.values.data(), count_) : std::span<double>(own.single);
+}
+
 const std::uint32_t* Population::ranks(Simd simd, Workers& workers) const {
   const std::size_t count = count_;
   ranks_.resize(count);
@@ -239,6 +250,7 @@ void Population::append(Population&& others) {
 void Population::remove(std::vector<Slot> slots) {
   if (slots.empty()) return;
   sort_from_last(slots, count_);
+  for (std::size_t each = 0; notes_departures_ && each < slots.size(); ++each) departed_.push_back(id(slots[each]));
   for (Column& column : columns_) {
     if (!column.stored) continue;
     std::size_t last = count_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/buffer.h"
@@ -73,6 +74,8 @@ class Population {
     return columns_[column].operand();
   }
   Points positions() const;
+  /// By slot.
+  std::vector<Id> ids() const;
   /// Each slot's rank in order of id.
   const std::uint32_t* ranks(Simd simd, Workers& workers) const;
 
@@ -92,11 +95,16 @@ class Population {
   void set_state(Slot slot, double state);
   /// Trades a column's values for a buffer of as many.
   void swap_values(ColumnId column, Buffer<double>& values);
+  /// All the places where a column of lists holds an address, to move the lists, which changes no value.
+  std::span<double> addresses(ColumnId column);
   /// Stores a single value for each column in which all have the same.
   void compact();
   void append(Population&& others);
   /// `slots` is in any order and may have repeats.
   void remove(std::vector<Slot> slots);
+  /// Has `remove` keep the ids until they are taken.
+  void note_departures() { notes_departures_ = true; }
+  std::vector<Id> take_departed() { return std::exchange(departed_, {}); }
   /// The agent in slot `order[i]` goes to slot `i`. With `swap`, columns trade buffers with `spare` and save a copy.
   void permute(const std::uint32_t* order, Buffer<double>& spare, bool swap, Workers& workers);
 
@@ -104,6 +112,8 @@ class Population {
   std::uint64_t contents_version() const { return contents_.now(); }
   /// Of each slot's position.
   std::uint64_t layout_version() const { return layout_.now(); }
+  /// Of each slot's id.
+  std::uint64_t order_version() const { return order_.now(); }
 
  private:
   struct Column {
@@ -130,9 +140,9 @@ class Population {
   int dimensions_ = 2;
   std::optional<Lattice> lattice_;
   mutable IndexedVector<ColumnId, Column> columns_;
-  Version contents_, layout_;
-  /// Of each slot's id.
-  Version order_;
+  Version contents_, layout_, order_;
+  bool notes_departures_ = false;
+  std::vector<Id> departed_;
   mutable Buffer<std::uint32_t> ranks_;
   mutable std::uint64_t ranked_order_ = 0;
 };

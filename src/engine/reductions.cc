@@ -75,10 +75,34 @@ double in_pieces(ReductionKind kind, const Job& job, OutputId value, const Sourc
   return sum.total() / (kind == ReductionKind::mean ? static_cast<double>(population.count()) : 1);
 }
 
+/// Reduces each item of the members' lists, and gives the address of the list of results.
+double over_lists(const GlobalReduction& reduction, const Job& job, const Sources& sources, Executor& executor) {
+  const Population& population = sources.world.species[reduction.species];
+  const std::size_t count = population.count(), size = reduction.list_size;
+  require_memory(count * size * sizeof(double));
+  std::vector<double> values(count * size);
+  double q = 0;
+  executor.run(job, sources, population, [&](const Results& results) {
+    if (reduction.argument->q && results.tile.first.number() == 0) q = results[*reduction.argument->q][0];
+    for (std::size_t row = 0; row < results.tile.count; ++row) {
+      const double* const list =
+          results.interpreter.list_memory().find(results[reduction.argument->value.first][row], size);
+      for (std::size_t item = 0; item < size; ++item)
+        values[item * count + results.tile.slot(row).number()] = list != nullptr ? list[item] : std::nan("");
+    }
+  });
+  executor.raise_fault();
+  const ListHeap::Room room = sources.world.lists.allocate(size);
+  for (std::size_t item = 0; item < size; ++item)
+    room.numbers[item] = combined(reduction.kind, std::span(values).subspan(item * count, count), q);
+  return room.address;
+}
+
 Vec over_members(const Plan& plan, const GlobalReduction& reduction, World& world, Perception& perception,
                  Executor& executor) {
   const Output value = reduction.argument->value;
   const Job& job = prepare_job(plan, reduction.argument->job, world, perception, executor);
+  if (reduction.list_size > 0) return {over_lists(reduction, job, {world, &perception}, executor)};
   const Population& population = world.species[reduction.species];
   const std::size_t count = population.count();
   const int width = plan.schema.width(value.type);
@@ -110,7 +134,7 @@ Vec over_members(const Plan& plan, const GlobalReduction& reduction, World& worl
 
 Vec computed(const Plan& plan, const GlobalReduction& reduction, World& world, Perception& perception,
              Executor& executor) {
-  const Population& population = world.species[reduction.species];
+  const Population& population = world.species[reduction.kind == ReductionKind::links ? 0 : reduction.species];
   const Vec period = world.space().period();
   const auto positions = [&] { return vectors_of(population, column::position, executor.workers()); };
   const auto headings = [&] { return vectors_of(population, column::heading, executor.workers()); };
@@ -144,8 +168,12 @@ Vec computed(const Plan& plan, const GlobalReduction& reduction, World& world, P
       const std::vector<std::size_t> all = sizes();
       return {all.empty() ? 0 : static_cast<double>(all.front())};
     }
+    case ReductionKind::links:
+      return {static_cast<double>(world.links[reduction.species].size())};
     case ReductionKind::held:
-      return of_world().vector;
+      if (reduction.list_size == 0) return of_world().vector;
+      return {world.lists.add(results_now(plan, reduction.argument->job, world, perception, executor)
+                                  .list(reduction.argument->value.first, 0, reduction.list_size))};
   }
   return {};
 }
@@ -172,14 +200,18 @@ const Job& prepare_job(const Plan& plan, JobId job, World& world, Perception& pe
   return plan.jobs[job];
 }
 
-std::vector<Value> evaluate_now(const Plan& plan, const WorldValues& values, World& world, Perception& perception,
-                                Executor& executor) {
-  const PerceptionPlan& wanted = plan.perception_of(values.job);
+Results results_now(const Plan& plan, JobId job, World& world, Perception& perception, Executor& executor) {
+  const PerceptionPlan& wanted = plan.perception_of(job);
   reduce(plan, wanted.reductions, world, perception, executor);
   // A world formula reaches agents only through a cell's variable that holds one.
-  if (wanted.directory.empty() && plan.schema.grid == std::nullopt) return executor.evaluate(values, world);
+  if (wanted.directory.empty() && plan.schema.grid == std::nullopt) return executor.evaluate(job, world);
   perceive(plan, wanted, world, perception, executor);
-  return executor.evaluate(values, world, &perception);
+  return executor.evaluate(job, world, &perception);
+}
+
+std::vector<Value> evaluate_now(const Plan& plan, const WorldValues& values, World& world, Perception& perception,
+                                Executor& executor) {
+  return results_now(plan, values.job, world, perception, executor).values(values, plan.schema.dimensions);
 }
 
 }  // namespace covey::detail

@@ -13,6 +13,7 @@ void reduce(const Plan& plan, std::span<const ReductionId> reductions, World& wo
 const Job& prepare_job(const Plan& plan, JobId job, World& world, Perception& perception, Executor& executor);
 
 /// Values for the world that may read global reductions, as the world stands now.
+Results results_now(const Plan& plan, JobId job, World& world, Perception& perception, Executor& executor);
 std::vector<Value> evaluate_now(const Plan& plan, const WorldValues& values, World& world, Perception& perception,
                                 Executor& executor);
 

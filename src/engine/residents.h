@@ -16,6 +16,7 @@ using Handle = Index<struct HandleTag>;
 inline constexpr Handle no_handle{0};
 
 constexpr bool is_of_cell(Handle handle) { return handle.number() >= first_cell_handle; }
+constexpr bool is_of_wall(Handle handle) { return handle.number() >= first_wall_handle && !is_of_cell(handle); }
 constexpr Handle handle_of_cell(std::uint32_t index) { return Handle(first_cell_handle + index); }
 constexpr std::uint32_t cell_index(Handle handle) { return handle.number() - first_cell_handle; }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "engine/id_ranks.h"
 #include "engine/inbox.h"
 #include "engine/settings.h"
 
@@ -49,8 +50,8 @@ void write_vector(Vec vector, ByteWriter& out) {
   for (int axis = 0; axis < 3; ++axis) out.number(vector[axis]);
 }
 
-void write_species(const Schema& schema, int species, const Population& population, Executor& executor,
-                   ByteWriter& out) {
+void write_species(const Schema& schema, int species, const World& world, Executor& executor, ByteWriter& out) {
+  const Population& population = world.species[species];
   const std::uint32_t* const ranks =
       population.is_of_cells() ? nullptr : population.ranks(executor.simd(), executor.workers());
   const std::vector<ColumnId> columns = saved_columns(schema, species);
@@ -62,11 +63,29 @@ void write_species(const Schema& schema, int species, const Population& populati
     const std::size_t first = out.bytes.size();
     const double shift = shift_of(schema.species[species], column);
     const Operand values = population.read(column);
+    if (const std::size_t size = schema.columns[column].list_size; size > 0) {
+      out.bytes.resize(first + population.count() * size * sizeof(double));
+      for (std::size_t slot = 0; slot < population.count(); ++slot) {
+        std::memcpy(&out.bytes[first + (ranks != nullptr ? ranks[slot] : slot) * size * sizeof(double)],
+                    world.lists.list(values[slot], size).data(), size * sizeof(double));
+      }
+      continue;
+    }
     out.bytes.resize(first + population.count() * sizeof(double));
     for (std::size_t slot = 0; slot < population.count(); ++slot) {
       const double value = values[slot] + shift;
       std::memcpy(&out.bytes[first + (ranks != nullptr ? ranks[slot] : slot) * sizeof value], &value, sizeof value);
     }
+  }
+}
+
+void write_links(const LinkInfo& kind, const LinkSet& links, ByteWriter& out) {
+  out.text(kind.name);
+  out.integer(links.size());
+  for (std::size_t link = 0; link < links.size(); ++link) {
+    out.integer(links.ends()[link].from);
+    out.integer(links.ends()[link].to);
+    for (const double value : links.values(link)) out.number(value);
   }
 }
 
@@ -104,12 +123,49 @@ std::int64_t read_integer(ByteReader& in, std::int64_t least, std::int64_t most)
 
 Vec read_vector(ByteReader& in) { return {in.number(), in.number(), in.number()}; }
 
-std::vector<ParameterValue> read_parameters(const Schema& schema, ByteReader& in) {
+/// Gives its address in the world's heap.
+double read_list(const Schema& schema, const ListInfo& form, const World& world, ByteReader& in) {
+  const std::size_t size = schema.size_of(form);
+  const std::string_view bytes = in.take(size * sizeof(double));
+  const ListHeap::Room room = world.lists.allocate(size);
+  std::memcpy(room.numbers, bytes.data(), bytes.size());
+  for (const double number : std::span(room.numbers, size)) {
+    require(form.type == Type::agent   ? is_whole(number, 0, static_cast<double>(last_id(world) + 1))
+            : form.type == Type::truth ? is_whole(number, 0, 1)
+                                       : !std::isnan(number),
+            "a list holds an impossible value");
+  }
+  return room.address;
+}
+
+void read_links(const LinkInfo& kind, const World& world, ByteReader& in, LinkSet& links) {
+  require(in.text() == kind.name, "its links are not its scenario's");
+  NewLinks read;
+  read.ends.resize(in.count(sizeof(LinkEnds) + kind.variables.size() * sizeof(double)));
+  const IdRanks firsts(world.species[kind.from].ids(), read.ends.size()),
+      seconds(world.species[kind.to].ids(), read.ends.size());
+  for (LinkEnds& ends : read.ends) {
+    ends = {in.integer(), in.integer()};
+    require(firsts.contains(ends.from) && seconds.contains(ends.to) && ends.from != ends.to &&
+                ends == ends_of(kind, ends.from, ends.to, true),
+            "a link does not join two agents");
+    if (!kind.variables.empty()) read.details.push_back(0);
+    for (const FieldInfo& variable : kind.variables) {
+      const double value = read.details.emplace_back(in.number());
+      require(variable.type == Type::truth ? is_whole(value, 0, 1) : std::isfinite(value),
+              "a link has an impossible value");
+    }
+  }
+  links.add(std::move(read));
+}
+
+std::vector<ParameterValue> read_parameters(const Schema& schema, const World& world, ByteReader& in) {
   require(in.count(32) == schema.parameters.size(), "its parameters are not its scenario's");
   std::vector<ParameterValue> values;
   for (const Schema::Parameter& parameter : schema.parameters) {
     require(in.text() == parameter.name, "its parameters are not its scenario's");
-    const Vec value = read_vector(in);
+    Vec value = read_vector(in);
+    if (parameter.type == Type::list && !std::isnan(value.x)) value = {read_list(schema, parameter.list, world, in)};
     require(parameter.type != Type::truth || std::isnan(value.x) || is_whole(value.x, 0, 1),
             "a parameter holds no truth value");
     values.emplace_back(values.size(), value);
@@ -163,8 +219,14 @@ Population read_species(const Schema& schema, int species, const World& world, B
   std::vector<ColumnId> wanted = saved_columns(schema, species);
   for (std::size_t left = in.count(8); left > 0; --left) {
     const std::string_view name = in.text();
-    const std::string_view bytes = in.take(count * sizeof(double));
     const auto found = std::ranges::find_if(wanted, [&](ColumnId each) { return schema.columns[each].name == name; });
+    if (found != wanted.end() && schema.columns[*found].list_size > 0) {
+      const ListInfo& form = std::ranges::find(schema.variables, *found, &Schema::Variable::column)->list;
+      for (double& address : std::span(population.write(*found), count)) address = read_list(schema, form, world, in);
+      wanted.erase(found);
+      continue;
+    }
+    const std::string_view bytes = in.take(count * sizeof(double));
     // Another release may have kept a column that no formula reads.
     if (found == wanted.end()) continue;
     double* const values = population.write(*found);
@@ -270,17 +332,24 @@ std::string save_run(const ScenarioSource& source, const Schema& schema, World& 
   section("parameters", [&] {
     out.integer(schema.parameters.size());
     for (std::size_t index = 0; index < schema.parameters.size(); ++index) {
-      out.text(schema.parameters[index].name);
-      write_vector(world.globals.vector(global::of_parameter(index)), out);
+      const auto& [name, type, form] = schema.parameters[index];
+      const Vec value = world.globals.vector(global::of_parameter(index));
+      const bool is_set_list = type == Type::list && !std::isnan(value.x);
+      out.text(name);
+      write_vector(is_set_list ? Vec{} : value, out);
+      if (!is_set_list) continue;
+      for (const double number : world.lists.list(value.x, schema.size_of(form))) out.number(number);
     }
   });
   for (int species = 0; species < schema.species_count(); ++species)
-    section("species", [&] { write_species(schema, species, world.species[species], executor, out); });
+    section("species", [&] { write_species(schema, species, world, executor, out); });
   if (schema.columns[column::index].kept) {
     section("ever born", [&] {
       for (const std::int64_t each : world.ever_born) out.integer(each);
     });
   }
+  for (std::size_t kind = 0; kind < schema.links.size(); ++kind)
+    section("links", [&] { write_links(schema.links[kind], world.links[kind], out); });
   world.multicasts.sort(executor.workers());
   if (!world.multicasts.all.empty()) section("multicasts", [&] { write_multicasts(schema, world.multicasts, out); });
   sort_mail(world.mail, executor.workers());
@@ -336,7 +405,7 @@ void SavedRunReader::read_world(const Plan& plan, World& world, Executor& execut
   world.settings.space = nullptr;
   world.settings.terrain = nullptr;
   section("parameters",
-          [&](ByteReader& in) { set_parameters(plan, read_parameters(plan.schema, in), world, executor); });
+          [&](ByteReader& in) { set_parameters(plan, read_parameters(plan.schema, world, in), world, executor); });
   // After the parameters, as a change of `dt` restarts the clock.
   world.clock = Clock(epoch_step, epoch_time, world.settings.dt);
   world.last_time = last_time;
@@ -351,6 +420,8 @@ void SavedRunReader::read_world(const Plan& plan, World& world, Executor& execut
         world.ever_born[species] = read_integer(in, 0, species == plan.schema.grid ? limits::cells : world.next_id);
     });
   }
+  for (std::size_t kind = 0; kind < plan.schema.links.size(); ++kind)
+    section("links", [&](ByteReader& in) { read_links(plan.schema.links[kind], world, in, world.links[kind]); });
   if (format_ > 1 && ByteReader(bytes_).text() == "multicasts")
     section("multicasts", [&](ByteReader& in) { world.multicasts = read_multicasts(plan.schema, last_id(world), in); });
   section("mail", [&](ByteReader& in) { world.mail = read_mail(plan.schema, last_id(world), in); });

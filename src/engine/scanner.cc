@@ -36,7 +36,7 @@ void Scanner::begin(std::size_t count) {
   lattice_ =
       call_->cells != nullptr ? &world.settings.terrain->lattice() : &call_->sources.perception->residents.lattice();
   terms_ = &interpreter_.machine_of(terms.routine, world);
-  measures_ = (!kernel_->pattern && !kernel_->nearest) || PairBatch::needs_measuring(terms);
+  measures_ = (kernel_->cuts && !kernel_->nearest) || PairBatch::needs_measuring(terms);
   const bool notes_cells =
       call_->sources.reads != nullptr && (reads_changing_values(call_->plan, terms) ||
                                           (kernel_->filter && reads_changing_values(call_->plan, *kernel_->filter)));
@@ -46,7 +46,7 @@ void Scanner::begin(std::size_t count) {
     const auto [how, list] = terms.aggregates[index];
     fill_chunks(results_[index], count, how == Combine::best ? 0 : neutral_of(how));
     if (how == Combine::best) fill_chunks(&records_[index * tile_size], count, -infinity);
-    if (how == Combine::list) lists_[list].clear();
+    if (leaves_list(how)) lists_[list].clear();
   }
   spoilt_.clear();
 }
@@ -142,9 +142,11 @@ void Scanner::list_own_boxes(std::size_t rows) {
 
 /// Adds the row's candidates to a batch, and calls `flush` whenever that is full, which must clear it.
 template <class Flush>
-void Scanner::list(std::size_t row, const LatticeWindow& window, PairBatch& batch, const Flush& flush) {
-  if (call_->cells != nullptr) return list_cells(row, window, batch, flush);
-  list_agents(row, window, batch, flush);
+void Scanner::list(std::size_t row, double reach, PairBatch& batch, const Flush& flush) {
+  if (call_->cells != nullptr) return list_cells(row, window_of(row, reach), batch, flush);
+  if (looks_in_boxes()) list_agents(row, window_of(row, reach), batch, flush);
+  if (kernel_->finding.among != Neighbours::near) batch.add(row, finder_.agents(*call_, *kernel_, row), flush);
+  if (kernel_->finding.walls) batch.add(row, finder_.walls(*call_, row, reach), flush);
 }
 
 // As the other kernels do it: a NaN stays, and of equal terms the lowest id is best.
@@ -186,11 +188,17 @@ void Scanner::reduce(std::size_t aggregate, Operand terms) {
         if (term > 0) list.push_back({row, Handle(handles[pair]), batch_.squared_distances()[pair]});
         return count + term;
       });
+    case Combine::values:
+      return each_pair([&, &list = lists_[kernel_->terms.aggregates[aggregate].list]](
+                           double high, double term, std::uint32_t row, std::uint32_t pair) {
+        if (term > -infinity) list.push_back({row, Handle(handles[pair]), term});
+        return term > high || std::isnan(term) ? term : high;
+      });
   }
 }
 
 void Scanner::reduce_batch() {
-  const bool is_cut = !kernel_->pattern && !kernel_->nearest;
+  const bool is_cut = kernel_->cuts && !kernel_->nearest;
   if (measures_) batch_.measure(*call_, is_cut ? &call_->args[scan_argument::reach] : nullptr);
   if (batch_.count() > 0) {
     batch_.run(*call_, kernel_->terms, *terms_, interpreter_);
@@ -227,12 +235,11 @@ void Scanner::find_nearest(std::size_t row) {
   if (!(most > 0)) return;
   const Vec side = lattice_->side;
   for (double tried = std::max({side.x, side.y, lattice_->dimensions == 3 ? side.z : 0});; tried *= 2) {
-    const LatticeWindow window = window_of(row, kernel_->pattern ? reach : std::min(tried, reach));
-    const bool is_last =
-        kernel_->pattern || tried >= reach || window.size() == static_cast<std::int64_t>(lattice_->size());
+    const bool is_last = kernel_->pattern || !looks_in_boxes() || tried >= reach ||
+                         window_of(row, tried).size() == static_cast<std::int64_t>(lattice_->size());
     const auto keep = [&] { keep_candidates(row, kernel_->pattern ? infinity : is_last ? reach : tried); };
     nearest_.clear();
-    list(row, window, candidates_, keep);
+    list(row, is_last ? reach : tried, candidates_, keep);
     keep();
     if (is_last || static_cast<double>(nearest_.size()) >= most) break;
   }
@@ -258,11 +265,11 @@ void Scanner::run(const ScanCall& call, std::span<double* const> results, std::s
   const bool stays_in_box = kernel_->pattern && !kernel_->nearest && reaches.is_uniform() && reaches[0] == 0 &&
                             call.cells == nullptr && !of.empty() && of.back() - of.front() < std::ssize(of);
   if (stays_in_box) list_own_boxes(count);
-  for (std::size_t row = 0; row < count && !of.empty() && !stays_in_box; ++row) {
+  for (std::size_t row = 0; row < count && !stays_in_box; ++row) {
     const double reach = reaches[row];
     if (!(reach >= 0)) continue;
     if (!kernel_->nearest) {
-      list(row, window_of(row, reach), batch_, [&] { reduce_batch(); });
+      list(row, reach, batch_, [&] { reduce_batch(); });
       continue;
     }
     find_nearest(row);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/finder.h"
 #include "engine/lockstep.h"
 
 namespace covey::detail {
@@ -7,8 +8,8 @@ namespace covey::detail {
 class Interpreter;
 
 /// One thread's means of answering `Service::scan`. It lists each row's neighbours from the boxes around it, which are
-/// the cells themselves or those of `Residents`, and reduces their terms in the order of the list. It hands the calls
-/// that suit it to `Lockstep`.
+/// the cells themselves or those of `Residents`, or from a `Finder`, and reduces their terms in the order of the list.
+/// It hands the calls that suit it to `Lockstep`.
 class Scanner {
  public:
   /// `interpreter` runs the programs over pairs.
@@ -27,8 +28,9 @@ class Scanner {
 
   void begin(std::size_t count);
   LatticeWindow window_of(std::size_t row, double reach) const;
+  bool looks_in_boxes() const { return kernel_->finding.among == Neighbours::near && !call_->search.of.empty(); }
   template <class Flush>
-  void list(std::size_t row, const LatticeWindow& window, PairBatch& batch, const Flush& flush);
+  void list(std::size_t row, double reach, PairBatch& batch, const Flush& flush);
   template <class Flush>
   void list_cells(std::size_t row, const LatticeWindow& window, PairBatch& batch, const Flush& flush);
   template <class Flush>
@@ -43,6 +45,7 @@ class Scanner {
   PairLists& lists_;
   Simd simd_;
   Lockstep lockstep_;
+  Finder finder_;
 
   // The call under way.
   const ScanCall* call_ = nullptr;

@@ -12,10 +12,12 @@
 #include "engine/eating.h"
 #include "engine/fields.h"
 #include "engine/gifts.h"
+#include "engine/link_changes.h"
 #include "engine/one_per_cell.h"
 #include "engine/reductions.h"
 #include "engine/run.h"
 #include "engine/schedule.h"
+#include "engine/stored_lists.h"
 
 namespace covey::detail {
 namespace {
@@ -68,6 +70,7 @@ bool run_stage(const Stage& next, Run& run) {
         apply_effects(plan.schema, perception, run.effects, world);
       },
       [&](stage::GiveBirth) { give_birth(plan, run.effects, world, executor, run.log); },
+      [&](stage::ChangeLinks) { change_links(run.effects.links, world); },
       [&](stage::AdvanceClock) { advance_clock(world); },
       [&](stage::ApplySettings) { apply_settings(plan, world, executor); });
   return goes_on;
@@ -79,6 +82,7 @@ bool run_stages(std::span<const Stage> stages, Run& run) {
   for (const Stage& stage : stages) {
     if (!run_stage(stage, run)) return false;
   }
+  collect_lists(run.plan, run.world);
   if constexpr (checks_invariants) verify(run.plan.schema, run.world);
   return true;
 }
@@ -139,8 +143,10 @@ bool step(Run& run) {
     run.failure = fault.what();
     throw FormulaError(fault);
   } catch (const std::bad_alloc&) {
-    run.failure = fmt::format("in step {}, memory ran out with {} agents. Lower run.max_agents, or the senses' radii.",
-                              number, run.world.count());
+    run.failure =
+        fmt::format("in step {}, memory ran out with {} agents. Lower run.max_agents, or the senses' radii{}{}.",
+                    number, run.world.count(), run.world.lists.size() > 0 ? ", or the lists' lengths" : "",
+                    run.world.links.empty() ? "" : ", or make fewer links");
     throw RunError(run.failure);
   }
 }

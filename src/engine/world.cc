@@ -30,7 +30,12 @@ World::World(const Model& model)
     : globals(model.global_count()),
       timetable(model.schedule),
       species(model.species.size(), Population(model.schema)),
-      ever_born(model.species.size()) {}
+      ever_born(model.species.size()) {
+  for (const LinkInfo& kind : model.schema.links) {
+    links.emplace_back(kind.variables.size());
+    for (const int end : {kind.from, kind.to}) species[end].note_departures();
+  }
+}
 
 std::size_t World::count() const {
   std::size_t total = 0;
@@ -46,6 +51,7 @@ void World::hold(std::span<const Id> ids) {
 std::uint64_t World::version() const {
   std::uint64_t total = globals.version();
   for (const Population& population : species) total += population.contents_version();
+  for (const LinkSet& kind : links) total += kind.version();
   return total;
 }
 

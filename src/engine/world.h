@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "engine/clock.h"
+#include "engine/link_set.h"
 #include "engine/multicasts.h"
 #include "engine/population.h"
 #include "engine/timetable.h"
+#include "formula/list_heap.h"
 #include "plan/model.h"
 #include "space/terrain.h"
 
@@ -32,6 +34,8 @@ class Globals {
   }
   /// For a global reduction's result or a draw's attempt, which are no change of the world.
   void set_derived(GlobalId id, double value) { values_[id.number()] = value; }
+  /// Of a list, to move it.
+  double& address(GlobalId id) { return values_[id.number()]; }
   std::uint64_t version() const { return version_.now(); }
 
  private:
@@ -79,6 +83,11 @@ struct World {
   std::vector<Population> species;
   /// For each species, the agents that it has had, which is the `index` of the next.
   std::vector<std::int64_t> ever_born;
+  ListHeap lists;
+  /// Its size after it was last collected.
+  std::size_t lists_kept = 0;
+  /// One for each kind.
+  std::vector<LinkSet> links;
   /// To be heard in the next step.
   std::vector<Message> mail;
   Multicasts multicasts;

@@ -8,7 +8,7 @@ namespace covey::detail {
 bool CaseMerger::is_opaque(Ref ref) const {
   const Term& term = graph_[ref];
   if (term.op == Op::draw) return graph_.constant_value(term.args[1]) != -1;
-  return term.op != Op::constant && !operation(term.op).has_kernel();
+  return term.op == Op::place || (term.op != Op::constant && !operation(term.op).has_kernel());
 }
 
 std::vector<Ref> CaseMerger::args_by_shape(Ref ref) const {

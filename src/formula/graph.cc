@@ -17,7 +17,8 @@ unsigned passed_on(Op op, unsigned of_argument) {
   if (op == Op::enclosing) return depends::on_enclosing | levels << 1U | loops;
   if (op != Op::aggregate) return of_argument;
   // The pair that encloses the aggregate's own is the present one for whatever uses the aggregate.
-  return ((levels & depends::on_enclosing) != 0 ? depends::on_pair : 0) | (levels & ~depends::on_enclosing) >> 1U | loops;
+  return ((levels & depends::on_enclosing) != 0 ? depends::on_pair : 0) | (levels & ~depends::on_enclosing) >> 1U |
+         loops;
 }
 
 }  // namespace
@@ -64,7 +65,8 @@ std::optional<Ref> Graph::simplified(Op op, const std::vector<Ref>& args) {
     constants += value ? 1 : 0;
   }
   // A bad index stays a term, so that it can be blamed.
-  if (constants == args.size() && (op != Op::place || !std::isnan(folded(op, values)))) return constant(folded(op, values));
+  if (constants == args.size() && (op != Op::place || !std::isnan(folded(op, values))))
+    return constant(folded(op, values));
   if (op == Op::add || op == Op::multiply || op == Op::mask_and || op == Op::mask_or) {
     const double neutral = op == Op::add || op == Op::mask_or ? 0 : 1;
     if (values[0] == neutral || values[1] == neutral) return args[values[0] == neutral ? 1 : 0];
@@ -95,7 +97,8 @@ Ref Graph::intern(Term term) {
   if (term.op == Op::loop) {
     term.depends &= ~(*this)[term.args[0]].depends;
     term.is_temporary = LoopTag::from(term.tag).fold == Fold::collect;
-  } else if (operation(term.op).has_kernel() || term.op == Op::result || term.op == Op::whole || term.op == Op::enclosing) {
+  } else if (operation(term.op).has_kernel() || term.op == Op::result || term.op == Op::whole ||
+             term.op == Op::enclosing) {
     term.is_temporary = std::ranges::any_of(term.args, [&](Ref arg) { return (*this)[arg].is_temporary; });
   }
   const auto [entry, added] = known_.emplace(std::move(term), terms_.size());
@@ -130,6 +133,12 @@ std::vector<Ref> Graph::loop(LoopTag how, Ref counter, std::span<const Ref> term
   std::vector<Ref> results;
   while (results.size() < length) results.push_back(intern({Op::result, results.size(), {loop}}));
   return results;
+}
+
+Ref Graph::counter_of(Ref ref, unsigned bit) const {
+  while ((*this)[ref].op != Op::counter)
+    ref = *std::ranges::find_if((*this)[ref].args, [&](Ref arg) { return ((*this)[arg].depends & bit) != 0; });
+  return ref;
 }
 
 std::uint64_t Graph::add_table(const std::vector<std::uint64_t>& entries) {

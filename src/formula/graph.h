@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "formula/operations.h"
 #include "formula/loops.h"
+#include "formula/operations.h"
 
 namespace covey::detail {
 
@@ -60,6 +60,8 @@ class Graph {
   /// The same for all rows, though it may differ for each pass of a loop.
   bool is_uniform(Ref ref) const { return ((*this)[ref].depends & ~depends::on_any_loop) <= depends::on_world; }
   bool is_of_loop(Ref ref) const { return ((*this)[ref].depends & depends::on_any_loop) != 0; }
+  /// The counter on which a term rests by one bit of its `depends`.
+  Ref counter_of(Ref ref, unsigned bit) const;
   bool is_of_pair(Ref ref) const { return ((*this)[ref].depends & depends::on_neighbour) != 0; }
 
   /// The terms that these rest on, themselves included, ascending.

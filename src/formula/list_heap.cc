@@ -29,7 +29,8 @@ ListHeap::Room ListHeap::allocate(std::size_t numbers) const {
   if (numbers > left_) {
     constexpr std::size_t least = 4096, worth_asking = 1U << 20U;
     const std::size_t size = std::min<std::size_t>(std::max({numbers, size_ / 4, least}), address::segment_size);
-    if (segments_.size() == most_heap_segments || (size >= worth_asking && !host::has_memory_for(size * sizeof(double))))
+    if (segments_.size() == most_heap_segments ||
+        (size >= worth_asking && !host::has_memory_for(size * sizeof(double))))
       throw std::bad_alloc();
     if (segments_.empty()) {
       segments_.reserve(most_heap_segments);
@@ -64,6 +65,15 @@ std::span<const double> ListHeap::segment(std::uint64_t number) const {
 std::span<const double> ListHeap::list(double at, std::size_t numbers) const {
   const auto whole = static_cast<std::uint64_t>(at);
   return segment(whole >> address::place_bits).subspan(whole % address::segment_size, numbers);
+}
+
+void ListHeap::swap(ListHeap& other) noexcept {
+  std::swap(first_, other.first_);
+  segments_.swap(other.segments_);
+  std::swap(table_, other.table_);
+  segment_count_ = other.segment_count_.exchange(segment_count_);
+  std::swap(size_, other.size_);
+  std::swap(left_, other.left_);
 }
 
 std::unique_ptr<const ListHeap> ListHeap::start_afresh() {

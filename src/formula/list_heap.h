@@ -14,7 +14,8 @@ namespace covey::detail {
 namespace address {
 inline constexpr unsigned place_bits = 24;
 inline constexpr std::uint64_t segment_size = std::uint64_t{1} << place_bits;
-/// Segment 0 holds zeros: the list of nobody. Those from 1 belong to one thread's programs, and those from here to a heap.
+/// Segment 0 holds zeros: the list of nobody. Those from 1 belong to one thread's programs, and those from here to a
+/// heap.
 inline constexpr std::uint64_t first_heap_segment = 1U << 20U, end_of_segments = 1U << 29U;
 
 constexpr double of_segment(std::uint64_t segment) { return static_cast<double>(segment << place_bits); }
@@ -47,6 +48,7 @@ class ListHeap {
   /// Lets go of every list, and gives a heap that still holds them. Their addresses are not used again soon, so that
   /// nothing which was computed from them can be taken for current.
   std::unique_ptr<const ListHeap> start_afresh();
+  void swap(ListHeap& other) noexcept;
 
  private:
   struct Segment {

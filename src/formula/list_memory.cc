@@ -85,7 +85,9 @@ void ListMemory::whole(Operand lists, std::size_t numbers, std::size_t count, do
 }
 
 void ListMemory::keep(Operand lists, Operand guard, std::size_t numbers, std::size_t count, double* out) const {
-  const auto is_new = [&](double at) { return at >= address::of_segment(1) && at < address::of_segment(address::first_heap_segment); };
+  const auto is_new = [&](double at) {
+    return at >= address::of_segment(1) && at < address::of_segment(address::first_heap_segment);
+  };
   std::size_t wanted = 0;
   for (std::size_t row = 0; row < count; ++row) wanted += guard[row] == 1 && is_new(lists[row]) ? 1 : 0;
   // All rows share the one copy of a list that is the same for all.
@@ -116,6 +118,7 @@ void ListMemory::place(Operand indices, Operand lengths, std::uint64_t site, std
     if (std::isnan(index) || (index >= -length && index < length && index == std::floor(index))) continue;
     const BadIndex bad{site, index, length};
     probe_->met.insert(bad);
+    if (probe_->met.size() > IndexProbe::most_met) probe_->met.erase(std::prev(probe_->met.end()));
     out[row] = probe_->last_unforgiven && bad <= *probe_->last_unforgiven ? no_list : 0;
   }
 }

@@ -23,6 +23,9 @@ struct BadIndex {
 /// Finds which bad index a NaN comes from. Programs meet others too, in branches that are not chosen, so only running
 /// them again with some forgiven can tell.
 struct IndexProbe {
+  static constexpr std::size_t most_met = 100'000;
+
+  /// The first of those that the programs met.
   std::set<BadIndex> met;
   /// Those up to this one give NaN, and the others the first item.
   std::optional<BadIndex> last_unforgiven;

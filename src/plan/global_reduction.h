@@ -25,6 +25,8 @@ struct GlobalReduction {
     extent,
     groups,
     largest_group,
+    /// The number of links of a kind, whose index stands in place of a species.
+    links,
     /// A world formula that reads cells, which may change while agents still read its value.
     held
   };
@@ -40,12 +42,14 @@ struct GlobalReduction {
   int species = 0;
   std::optional<Argument> argument;
   GlobalId result;
+  /// Where the argument is a list: its numbers. Each is reduced apart, and the result is a list in the heap.
+  std::size_t list_size = 0;
 };
 
 constexpr std::string_view name_of(GlobalReduction::Kind kind) {
   return std::array{"count",  "sum",           "mean",         "lowest",  "highest",          "quantile",
                     "gini",   "centroid",      "polarization", "milling", "nearest_distance", "extent",
-                    "groups", "largest_group", "held"}[static_cast<std::size_t>(kind)];
+                    "groups", "largest_group", "links",        "held"}[static_cast<std::size_t>(kind)];
 }
 
 }  // namespace covey::detail

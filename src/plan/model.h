@@ -21,12 +21,15 @@ struct Range {
   double low = 0, high = 0;
   /// Completes "It must be".
   std::string_view wanted;
+  /// A NaN passes too, unless it comes from a bad index.
+  bool allows_nan = false;
 
   bool holds(double value) const { return value >= low && value <= high; }
 };
 namespace range {
 inline constexpr double most = std::numeric_limits<double>::max(), endless = std::numeric_limits<double>::infinity();
 inline constexpr Range number{-endless, endless, "a number"};
+inline constexpr Range anything{-endless, endless, "a number", true};
 inline constexpr Range finite{-most, most, "finite"};
 /// Of the parts of a vector whose length must be finite too.
 inline constexpr Range direction{-1e308, 1e308, "from -1e308 to 1e308"};
@@ -51,17 +54,20 @@ struct Origin {
 };
 
 /// How an aggregate combines its neighbours' terms. `best` gives the handle of the one with the highest. `list` leaves
-/// the pairs whose term is true in a list, and counts them.
-enum class Combine : std::uint8_t { sum, lowest, highest, best, list };
+/// the pairs whose term is true in a list, and counts them. `values` leaves those whose term is above minus infinity,
+/// each with its term, and gives the highest.
+enum class Combine : std::uint8_t { sum, lowest, highest, best, list, values };
+
+constexpr bool leaves_list(Combine how) { return how == Combine::list || how == Combine::values; }
 
 constexpr std::string_view name_of(Combine how) {
-  return std::array{"sum", "lowest", "highest", "best", "list"}[static_cast<std::size_t>(how)];
+  return std::array{"sum", "lowest", "highest", "best", "list", "values"}[static_cast<std::size_t>(how)];
 }
 
 /// What a neighbour that does not pass gives, so that it changes nothing.
 constexpr double neutral_of(Combine how) {
   if (how == Combine::lowest) return range::endless;
-  return how == Combine::highest || how == Combine::best ? -range::endless : 0;
+  return how == Combine::sum || how == Combine::list ? 0 : -range::endless;
 }
 
 /// Who hears a message.
@@ -109,6 +115,15 @@ struct Add {
   /// No other action of the scenario adds to the same variables.
   bool is_alone = false;
 };
+struct Link {
+  /// In `Schema::links`.
+  int kind = 0;
+  bool removes = false;
+  /// The handle of the other end, or the list of those.
+  std::variant<OutputId, ListId> to;
+  /// For each variable of a new link: the agent's value, or a list of `Combine::values`.
+  std::vector<std::variant<OutputId, ListId>> values;
+};
 struct Die {};
 struct SetOther {
   std::vector<Store> values;
@@ -120,8 +135,8 @@ struct GoToOther {
 }  // namespace action
 
 struct Action {
-  using What = std::variant<action::Raise, action::Send, action::Say, action::Spawn, action::Add, action::Die,
-                            action::SetOther, action::GoToOther>;
+  using What = std::variant<action::Raise, action::Send, action::Say, action::Spawn, action::Add, action::Link,
+                            action::Die, action::SetOther, action::GoToOther>;
 
   /// The mask of the agents that do it.
   OutputId guard;
@@ -187,11 +202,13 @@ struct Inspecting {
     std::string name;
     Output radius, view_degrees;
     ListId neighbours;
+    Finding finding;
   };
 
   JobId job;
   std::vector<Sense> senses;
   std::vector<std::pair<std::string, Output>> lets;
+  std::vector<std::pair<ListInfo, OutputId>> list_lets;
   JobId traits_job;
   std::vector<std::pair<Setting, std::vector<OutputId>>> traits;
 };
@@ -316,6 +333,14 @@ struct Model {
   std::vector<Turn> turns;
   std::vector<Setup> setup;
   std::vector<ScheduleEntry> schedule;
+  /// For each measure, its form if it is a list.
+  std::vector<ListInfo> measure_lists;
+  /// For each kind of link, the values that its variables have unless they are given others.
+  std::vector<WorldValues> link_defaults;
+  /// What the tags of `Op::place` number.
+  std::vector<Origin> indexings;
+  /// The parameters on which the length of a loop rests, so that another value needs another plan.
+  std::vector<std::size_t> length_parameters;
 
   /// Those of a part's meals, or null.
   const Eating* eating_of(const Part& part) const {

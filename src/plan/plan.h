@@ -71,7 +71,7 @@ using PairInput = std::variant<pair_input::Offset, pair_input::SquaredDistance, 
 struct PairProgram {
   struct Aggregate {
     Combine how = Combine::sum;
-    /// Of `Combine::list`.
+    /// Of one that leaves a list.
     ListId list;
   };
 
@@ -114,8 +114,15 @@ struct Nearest {
   PairProgram terms;
 };
 /// Neighbours are listed cell by cell, and a program runs on blocks of pairs. It serves all searches by cells, of cells
-/// or from cells, and all in random order. See engine/scanner.h.
+/// or from cells, all in random order, and all that do not go by distance alone. See engine/scanner.h.
 struct Scan {
+  Finding finding;
+  /// Of Voronoi and visible neighbours.
+  TreeId tree;
+  /// Its reach is a radius that may leave some of those out which it lists.
+  bool cuts = true;
+  /// The dead keep their handles while it runs, and must be passed over.
+  bool in_random_order = false;
   /// Absent where the reach is a radius.
   std::optional<Pattern> pattern;
   bool nearest = false;
@@ -177,6 +184,10 @@ struct PerceptionPlan {
   std::vector<int> directory;
   /// The species that are listed by cell, ascending. See engine/residents.h.
   std::vector<int> residents;
+  /// The kinds of link that are followed, each with whether that is toward the agent.
+  std::vector<std::pair<int, bool>> links;
+  /// The trees whose points hide one another, each with the column of their sizes.
+  std::vector<std::pair<TreeId, PublishedId>> bodies;
   std::vector<ReductionId> reductions;
 };
 
@@ -215,13 +226,14 @@ struct Eat {
 };
 struct ApplyEffects {};
 struct GiveBirth {};
+struct ChangeLinks {};
 struct AdvanceClock {};
 struct ApplySettings {};
 }  // namespace stage
 using Stage = std::variant<stage::RunSchedule, stage::TestUntil, stage::Reduce, stage::DeliverMail, stage::CountAgents,
                            stage::Perceive, stage::Act, stage::ActInRandomOrder, stage::SettleCells, stage::LandGifts,
-                           stage::MatchPrey, stage::Eat, stage::ApplyEffects, stage::GiveBirth, stage::AdvanceClock,
-                           stage::ApplySettings>;
+                           stage::MatchPrey, stage::Eat, stage::ApplyEffects, stage::GiveBirth, stage::ChangeLinks,
+                           stage::AdvanceClock, stage::ApplySettings>;
 
 struct PublishedColumn {
   /// What it holds, in words.

@@ -67,6 +67,8 @@ class PlanPrinter {
 
   std::string reduction_text(ReductionId id) const {
     const GlobalReduction& reduction = plan_.reductions[id];
+    if (reduction.kind == GlobalReduction::Kind::links)
+      return fmt::format("count({})", schema_.links[reduction.species].name);
     return fmt::format("{}({}{})", name_of(reduction.kind), schema_.species[reduction.species].name,
                        reduction.argument ? ", ..." : "");
   }
@@ -86,6 +88,9 @@ class PlanPrinter {
           fmt::format("copy what others read of {}: {}", schema_.species[publication.species].name, listed(columns)));
     }
     if (!perception.residents.empty()) parts.push_back("list by cell: " + species_names(perception.residents));
+    for (const auto& [kind, incoming] : perception.links)
+      parts.push_back(
+          fmt::format("list each agent's {}links: {}", incoming ? "incoming " : "", schema_.links[kind].name));
     if (!perception.directory.empty()) parts.push_back("index by id: " + species_names(perception.directory));
     return parts;
   }
@@ -126,6 +131,7 @@ class PlanPrinter {
         [&](const stage::Eat& eat) { return Words{"Eat: " + species_names(eat.species)}; },
         [](stage::ApplyEffects) { return Words{"Apply what agents did to others, and remove the dead"}; },
         [](stage::GiveBirth) { return Words{"Add the newborn"}; },
+        [](stage::ChangeLinks) { return Words{"Remove and add links, and drop those of the dead"}; },
         [](stage::AdvanceClock) { return Words{"Advance the clock"}; },
         [](stage::ApplySettings) { return Words{"Work out the parameters and the world's shape for the new time"}; });
   }
@@ -169,7 +175,11 @@ class PlanPrinter {
           return fmt::format("k-d tree ({}{})", pairs_text(nearest.terms), nearest.filter ? "; with a filter" : "");
         },
         [](const kernel::Scan& scan) {
-          return fmt::format("cell by cell ({}{})", pairs_text(scan.terms), scan.filter ? "; with a filter" : "");
+          constexpr std::array ways = {"cell by cell", "Voronoi cells", "lines of sight", "along links",
+                                       "back along links"};
+          return fmt::format("{}{} ({}{})", ways[static_cast<std::size_t>(scan.finding.among)],
+                             scan.finding.walls ? ", and the walls" : "", pairs_text(scan.terms),
+                             scan.filter ? "; with a filter" : "");
         });
   }
 
@@ -244,6 +254,9 @@ class PlanPrinter {
         [&](const action::Send& send) { return "send " + printable(schema_.events[send.event].name); },
         [](const action::Say&) { return std::string("say"); },
         [&](const action::Spawn& spawn) { return "spawn " + schema_.species[spawn.species].name; },
+        [&](const action::Link& link) {
+          return (link.removes ? "unlink by " : "link by ") + schema_.links[link.kind].name;
+        },
         [&](const action::Add& add) {
           Words columns;
           for (const Store& amount : add.amounts) columns.push_back(schema_.columns[amount.column].name);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace covey::detail {
 
@@ -11,9 +12,28 @@ int Schema::checked_species(int number) const {
   return number;
 }
 
+int Schema::checked_link(int number) const {
+  if (number < 0 || number >= std::ssize(links))
+    throw InputError(fmt::format("there is no kind of link number {}", number));
+  return number;
+}
+
 const Schema::Variable* Schema::find_variable(std::string_view name) const {
   const auto found = std::ranges::find(variables, name, &Variable::name);
   return found != variables.end() ? &*found : nullptr;
+}
+
+std::optional<std::size_t> Schema::item_named(const ListInfo& list, std::string_view name) {
+  if (list.lengths.empty() || !name.starts_with(list.name)) return {};
+  std::size_t item = 0;
+  const char *next = name.data() + list.name.size(), *const end = name.data() + name.size();
+  for (const std::size_t length : list.lengths) {
+    std::size_t index = 0;
+    if (next == end) return {};
+    next = std::from_chars(next + 1, end, index).ptr;
+    item = item * length + index;
+  }
+  return list.item_name(item) == name ? std::optional(item) : std::nullopt;
 }
 
 std::optional<EventId> Schema::find_event(std::string_view name) const {

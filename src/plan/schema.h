@@ -9,6 +9,7 @@
 #include "base/index.h"
 #include "base/limits.h"
 #include "base/source.h"
+#include "covey/scenario.h"
 #include "covey/value.h"
 #include "formula/operations.h"
 
@@ -77,6 +78,9 @@ constexpr bool is_fixed_in_cells(ColumnId id) {
 /// handles.
 inline constexpr std::int64_t first_cell_id = limits::id;
 inline constexpr std::uint32_t first_cell_handle = 1U << 31U;
+/// Likewise for the walls that a sense finds, in the order of `Walls`. No agent has such a handle.
+inline constexpr std::int64_t first_wall_id = 12'000'000'000'000;
+inline constexpr std::uint32_t first_wall_handle = first_cell_handle - (1U << 26U);
 
 /// The globals are the numbers that are the same for all agents: these, then three for each parameter, and then three
 /// for each global reduction.
@@ -106,12 +110,17 @@ struct Schema {
     bool kept = false;
     /// Its value in a species that lacks it.
     double absent = 0;
+    /// The numbers in each list, where it holds lists.
+    std::size_t list_size = 0;
   };
   /// Species that have a variable of one name share its columns.
   struct Variable {
     std::string name;
     Type type = Type::number;
+    /// That of a list holds its address. See formula/list_heap.h.
     ColumnId column;
+    /// Of a list, once it has been lowered.
+    ListInfo list;
   };
   struct Species {
     std::string name;
@@ -134,6 +143,8 @@ struct Schema {
   struct Parameter {
     std::string name;
     Type type = Type::number;
+    /// Of a list, once it has been lowered.
+    ListInfo list;
   };
 
   int dimensions = 2;
@@ -144,15 +155,22 @@ struct Schema {
   std::optional<int> grid;
   IndexedVector<EventId, Event> events;
   std::vector<Parameter> parameters;
+  std::vector<LinkInfo> links;
 
   /// The columns that a value of this type takes.
   int width(Type type) const { return type == Type::vector ? dimensions : 1; }
+  /// The numbers in a list. In memory, one that stands for an agent is 1 more than its id, so that zero is nobody.
+  std::size_t size_of(const ListInfo& list) const { return list.size() * width(list.type); }
   int species_count() const { return static_cast<int>(species.size()); }
   GlobalId end_of_parameters() const { return global::of_parameter(parameters.size()); }
   const Variable* find_variable(std::string_view name) const;
+  /// Which item of a list a name such as `w_0_2` means, if any.
+  static std::optional<std::size_t> item_named(const ListInfo& list, std::string_view name);
   std::optional<EventId> find_event(std::string_view name) const;
   /// Throws `InputError` unless there is a species with this number.
   int checked_species(int number) const;
+  /// Likewise for a kind of link.
+  int checked_link(int number) const;
   bool has_column(int of_species, ColumnId column) const;
   /// The built-in columns that are kept, and then the species' variables.
   std::vector<ColumnId> kept_columns(int of_species) const;

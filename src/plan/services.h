@@ -24,6 +24,9 @@ enum class Service : std::uint8_t {
   is_free,        // a cell's handle, row -> mask
   free_cell,      // a draw, row -> a cell's handle
   differences,    // -> for a cell, the sum of its neighbours' differences from it in the column `subject`
+  linked,         // the agent's handle, another's -> mask. The subject is a `LinkQuery`
+  link_value,     // the same -> a variable of their link, or 0
+  wall_point,     // a wall's handle, position (3) -> the nearest point of it (3)
 };
 
 /// The first arguments of `Service::scan`. Like `fetch` and `lookup` in a scenario with random order, it takes the row
@@ -33,11 +36,22 @@ inline constexpr std::size_t reach = 0, k = 1, handle = 2, row = 3, position = 4
 }
 
 constexpr std::string_view name_of(Service service) {
-  constexpr std::array names = {"search",  "inner_search", "own_handle",    "fetch",      "lookup", "hear",
-                                "claim",   "in_sight",     "surface_ahead", "free_point", "scan",   "row",
-                                "sibling", "is_free",      "free_cell",     "differences"};
+  constexpr std::array names = {"search",      "inner_search", "own_handle", "fetch",         "lookup",
+                                "hear",        "claim",        "in_sight",   "surface_ahead", "free_point",
+                                "scan",        "row",          "sibling",    "is_free",       "free_cell",
+                                "differences", "linked",       "link_value", "wall_point"};
   return names[static_cast<std::size_t>(service)];
 }
+
+struct LinkQuery {
+  std::uint32_t kind = 0;
+  /// It is about the directed link that leads to the agent.
+  bool incoming = false;
+  std::uint32_t variable = 0;
+
+  std::uint32_t subject() const { return variable << 9U | (incoming ? 0x100U : 0) | kind; }
+  static LinkQuery from(std::uint32_t subject) { return {subject & 0xFFU, (subject & 0x100U) != 0, subject >> 9U}; }
+};
 
 /// The tag of an `Op::call`.
 struct ServiceCall {
