@@ -5,7 +5,6 @@
 namespace covey::detail {
 namespace {
 
-constexpr std::size_t leaf_size = 32;
 /// Up to this many, the best so far are kept in order; beyond, in a heap.
 constexpr std::size_t short_list = 48;
 

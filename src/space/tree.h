@@ -54,6 +54,8 @@ class Tree {
   using Indexes = std::vector<std::uint32_t>;
   /// The most searches that can be made together: the lanes of the widest vector.
   static constexpr std::size_t most_together = 8;
+  /// The most points in a leaf.
+  static constexpr std::size_t leaf_size = 32;
 
   /// Fill these, inside the period, and then `build`.
   std::vector<Point>& points() { return points_; }
@@ -68,6 +70,9 @@ class Tree {
 
   /// A complete binary tree from index 1, so the second half are the leaves.
   const std::vector<Node>& nodes() const { return nodes_; }
+  std::span<const Point> points_of(const Node& node) const {
+    return std::span(points_).subspan(node.begin, node.end - node.begin);
+  }
   /// The node that a point falls in, at the deepest level whose nodes all hold `least` points; or the root.
   std::size_t node_about(Vec centre, std::size_t least) const {
     const std::array<double, 3> at = {centre.x, centre.y, centre.z};
