@@ -21,6 +21,7 @@ endif()
 
 covey_add_fuzzer(csv)
 covey_add_fuzzer(map)
+covey_add_fuzzer(edge_list)
 covey_add_fuzzer(formula)
 covey_add_fuzzer(scenario)
 covey_add_fuzzer(checkpoint)
