@@ -147,9 +147,9 @@ class EdgeReader {
     // Where semicolons separate, a point is as likely to mark thousands.
     const auto may_be_thousands = [&] {
       const Readings readings = readings_of(cell);
-      return layout_.separator == ';' && readings.with_comma && readings.with_comma != value;
+      return readings.with_comma && readings.with_comma != value;
     };
-    if (!value || may_be_thousands()) refuse(column, MapNumbers::objection(cell));
+    if (!value || (layout_.separator == ';' && may_be_thousands())) refuse(column, MapNumbers::objection(cell));
     if (*value < 0 || *value != std::floor(*value))
       refuse(column, quoted_cell(cell) + " is not an id, which is a whole number from 0");
     if (*value >= static_cast<double>(first_inexact_id)) refuse(column, quoted_cell(cell) + " is too large for an id");

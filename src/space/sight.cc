@@ -7,7 +7,7 @@ namespace covey::detail {
 namespace {
 
 /// Up to this many bodies, it is quickest to test each against all.
-constexpr std::size_t few_bodies = 32;
+constexpr std::size_t few_bodies = 48;
 
 }  // namespace
 

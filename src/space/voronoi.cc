@@ -15,7 +15,7 @@ constexpr double same_spot = 1e-300;
 /// The cotangent where no point bounds a side.
 constexpr double open_end = 1e150;
 /// How many points about the centre are set aside, so that most steps need not search the tree; and the most.
-constexpr double nearby_wanted = 20;
+constexpr double nearby_wanted = 22;
 constexpr std::size_t nearby_most = 64;
 
 double with_ties(double value) { return value + tie_share * (1 + std::abs(value)); }
@@ -255,7 +255,8 @@ class VoronoiSearch::Walk {
       // Unless the disc's far end is on the wrong side, it must be within reach.
       if ((least < -1e-3 ? span : 4 * disc.squared_radius) * 1.001 < reach_) {
         for (const Site& site : memory_.nearby_) {
-          if (&site != guess && disc.holds(site.x, site.y) && dot_2d(site, aside) > -tie_share * span) consider(site);
+          const bool is_known = &site == guess || (site.point == from.point && site.x == from.x && site.y == from.y);
+          if (disc.holds(site.x, site.y) && !is_known && dot_2d(site, aside) > -tie_share * span) consider(site);
         }
         next = settle(least);
         return true;
