@@ -109,6 +109,9 @@ MODELS: list[Model | Flock] = [
     Model("scent", 200, "scent", "sum(patch, scent)", seeds=2, cells=512 * 512),
     Model("schelling", 20, "happy", "count(person, happy)", remark=", in random order"),
     Model("meadow", 100, "sheep", "count(sheep)", remark=", in random order"),
+    Model("particle-life", 300, "mote_speed", "mean(mote, speed)", seeds=2),
+    Model("brains", 1000, "prey", "count(prey)", seeds=2),
+    Model("virus-network", 200, "infected", "count(node, in_state(infected))", seeds=2, remark=", 100,000 nodes"),
 ]
 PARTS = {f"by-hand:{model.name}": model for model in MODELS}
 
