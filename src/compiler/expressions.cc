@@ -63,13 +63,6 @@ Scalar compared(const std::string& sign, const Typed& a, const Typed& b, const E
   return sign == "==" ? alike : opposite(alike);
 }
 
-/// A list of as many numbers as the world has axes serves as a vector.
-Typed as_operand(const Context& context, const Typed& value) {
-  const bool fits = value.type == Type::list && value.list->info.type == Type::number &&
-                    value.list->info.lengths == std::vector{static_cast<std::size_t>(context.dimensions)};
-  return fits ? typed(as_vector(value, {}, context.dimensions)) : value;
-}
-
 Typed conditional(Context& context, const Expr& expr, const Scope& scope) {
   const Typed a = lower(context, expr.args[0], scope);
   const Scalar condition = as_condition(lower(context, expr.args[1], scope), expr.args[1]);
@@ -85,21 +78,21 @@ Typed conditional(Context& context, const Expr& expr, const Scope& scope) {
 }
 
 Typed arithmetic(Context& context, const Expr& expr, const Scope& scope) {
-  Typed value = as_operand(context, lower(context, expr.args[0], scope));
+  Typed value = vector_if_it_fits(context, lower(context, expr.args[0], scope));
   for (std::size_t index = 1; index < expr.args.size(); ++index) {
     const Expr both_sides{
         .span = expr.span, .begin = expr.begin, .end = index + 1 < expr.args.size() ? expr.args[index].end : expr.end};
-    value = combined(expr.operators[index - 1], value, as_operand(context, lower(context, expr.args[index], scope)),
-                     both_sides);
+    value = combined(expr.operators[index - 1], value,
+                     vector_if_it_fits(context, lower(context, expr.args[index], scope)), both_sides);
   }
   return value;
 }
 
 Typed comparison(Context& context, const Expr& expr, const Scope& scope) {
-  Typed left = as_operand(context, lower(context, expr.args[0], scope));
+  Typed left = vector_if_it_fits(context, lower(context, expr.args[0], scope));
   Scalar all = context.build.number(1);
   for (std::size_t index = 1; index < expr.args.size(); ++index) {
-    const Typed right = as_operand(context, lower(context, expr.args[index], scope));
+    const Typed right = vector_if_it_fits(context, lower(context, expr.args[index], scope));
     all = both(all, compared(expr.operators[index - 1], left, right, expr));
     left = right;
   }
@@ -111,7 +104,7 @@ Typed member(Context& context, const Expr& expr, const Scope& scope) {
   if (whole.kind == Expr::Kind::name && whole.text == "event" && context.needs.of(whole, scope.for_analysis()).event)
     return lower_event_part(context, expr, scope);
   if (context.symbols.names_link(whole, scope.names())) return lower_link_variable(context, expr, scope);
-  const Typed value = as_operand(context, lower(context, whole, scope));
+  const Typed value = vector_if_it_fits(context, lower(context, whole, scope));
   Expr at{.span = expr.span, .begin = expr.end - static_cast<std::uint32_t>(expr.text.size()), .end = expr.end};
   if (value.type == Type::vector) {
     const std::size_t axis = std::string_view("xyz").substr(0, context.dimensions).find(expr.text);
@@ -186,7 +179,7 @@ Typed lower(Context& context, const Expr& expr, const Scope& scope) {
       refuse(expr,
              "only sum, mean, min, max, any, all, argmin and argmax take a generator. To make a list, put it in [ ].");
     case Expr::Kind::unary: {
-      const Typed value = as_operand(context, lower(context, expr.args[0], scope));
+      const Typed value = vector_if_it_fits(context, lower(context, expr.args[0], scope));
       if (expr.text == "not") return truth(opposite(as_condition(value, expr.args[0])));
       if (value.type == Type::vector) return expr.text == "-" ? typed(-value.parts) : value;
       const Scalar scalar = as_number(value, expr.args[0]);

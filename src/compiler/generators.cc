@@ -125,6 +125,7 @@ Pass pass_of(Context& context, const Expr& written, const Loop& loop, Scope scop
 
 /// The passes of a loop over anything, and the ways to combine them.
 struct Passes {
+  const Context& context;
   Pass pass;
   /// Where the item is written.
   const Expr& item;
@@ -137,7 +138,8 @@ struct Passes {
 };
 
 Typed sum_of(const Passes& passes) {
-  Typed sum = passes.pass.item.type == Type::vector ? passes.pass.item : typed(passes.number());
+  Typed sum = vector_if_it_fits(passes.context, passes.pass.item);
+  if (sum.type != Type::vector) sum = typed(passes.number());
   sum.parts = passes.fold(Fold::sum, select(passes.pass.counts, sum.parts, zero_like(sum.parts)));
   return sum;
 }
@@ -189,7 +191,7 @@ Typed over_sequence(Context& context, Combiner combine, const Sequence& sequence
     const std::vector<Ref> results = context.ir.graph.loop({how}, counter.ref, terms);
     return each_axis(parts.dimensions, [&](int axis) { return context.build.term(results[axis]); });
   };
-  return combine({pass, item, fold, [&](Scalar merit) {
+  return combine({context, pass, item, fold, [&](Scalar merit) {
                     return typed(sequence.key(fold(Fold::best, {{merit}, 1})[0]));
                   }});
 }
@@ -211,7 +213,7 @@ Typed over_sense(const Call& generator, Combiner combine, const Sense& sense) {
   const auto best = [&](Scalar merit) {
     return agent_with_handle(context, aggregate(context, sense, Combine::best, merit), sense.neighbour.agent.may_be);
   };
-  return combine({pass, generator.expr.args[0], fold, best});
+  return combine({context, pass, generator.expr.args[0], fold, best});
 }
 
 /// Whether the argument of a call such as `any(near)` is meant as a sense or a species.

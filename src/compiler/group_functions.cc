@@ -103,7 +103,7 @@ Typed for_each_member(const Call& call, const Group& group, const OfMember& of_m
 /// The second argument, as a number or a vector for each member of the group, or over a species as a list of those.
 Typed term_for(const Call& call, const Group& group) {
   return for_each_member(call, group, [&](const Call& inner) {
-    const Typed term = inner.value(1);
+    const Typed term = group.sense != nullptr ? vector_if_it_fits(call.context, inner.value(1)) : inner.value(1);
     const bool is_list = term.type == Type::list && term.list->info.type != Type::agent && group.sense == nullptr;
     return term.type == Type::vector || is_list ? term : typed(as_number(term, inner.written(1)));
   });

@@ -90,6 +90,12 @@ Typed list_at(const Context& context, Scalar address, ListInfo info) {
 
 Scalar number_in(const Typed& list, std::size_t place) { return apply(Op::element, list.scalar() + place); }
 
+Typed vector_if_it_fits(const Context& context, const Typed& value) {
+  const bool fits = value.type == Type::list && value.list->info.type == Type::number &&
+                    value.list->info.lengths == std::vector{static_cast<std::size_t>(context.dimensions)};
+  return fits ? typed(as_vector(value, {}, context.dimensions)) : value;
+}
+
 Typed lower_literal(Context& context, const Expr& literal, const Scope& scope) {
   std::vector<Typed> items;
   for (const Expr& each : literal.args) items.push_back(lower(context, each, scope));

@@ -12,6 +12,8 @@ namespace covey::detail {
 Typed list_at(const Context& context, Scalar address, ListInfo info);
 /// Of all the numbers in a list.
 Scalar number_in(const Typed& list, std::size_t place);
+/// A list of as many numbers as the world has axes, as a vector; any other value as it is.
+Typed vector_if_it_fits(const Context& context, const Typed& value);
 
 /// `[a, b, c]`, which may be a vector.
 Typed lower_literal(Context& context, const Expr& literal, const Scope& scope);

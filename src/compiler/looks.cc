@@ -2,6 +2,7 @@
 
 #include "compiler/behaviours.h"
 #include "compiler/expressions.h"
+#include "compiler/lists.h"
 
 namespace covey::detail {
 namespace {
@@ -45,7 +46,7 @@ std::optional<Looking> lower_looks(Context& context, int species) {
     looking.ranges.push_back(lower_look_range(context, look));
     if (look.info.gives_color()) entry = select(matches, index, entry.value_or(build.number(-1)));
     if (look.by) {
-      const Typed by = lower(context, look.by, scope);
+      const Typed by = vector_if_it_fits(context, lower(context, look.by, scope));
       if (by.type == Type::list) as_number(by, look.by->expr);
       looking.types.back() = by.type;
       value =

@@ -272,8 +272,9 @@ Scalar time_step(Context& context) {
 
 Vector world_size(Context& context) {
   const FormulaPtr& formula = context.spec.size;
-  const Typed size = formula ? lower_definition(context, formula, {"world.size"}, world_shape_scope())
-                             : typed(context.build.number(100));
+  const Typed size =
+      formula ? vector_if_it_fits(context, lower_definition(context, formula, {"world.size"}, world_shape_scope()))
+              : typed(context.build.number(100));
   if (size.type == Type::vector) return size.parts;
   return each_axis(context.dimensions, [&](int) { return formula ? as_number(size, formula->expr) : size.scalar(); });
 }

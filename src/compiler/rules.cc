@@ -8,6 +8,7 @@
 #include "compiler/behaviours.h"
 #include "compiler/call.h"
 #include "compiler/links.h"
+#include "compiler/lists.h"
 #include "compiler/names.h"
 
 // Rules. Each becomes a guard, the mask of the agents for which it fires, and what it does is under that
@@ -45,8 +46,8 @@ action::Send lower_send(Context& context, JobId job, const SendSpec& send, const
                 : type == Type::agent ? no_agent(context)
                                       : typed(build.number(0));
   if (send.value) {
-    value = lower(context, send.value, scope);
-    if (value.type == Type::list && type != Type::vector)
+    value = vector_if_it_fits(context, lower(context, send.value, scope));
+    if (value.type == Type::list)
       refuse(send.value->expr, "a message cannot carry a list. Keep it in a variable, and read that of event.sender.");
     value = as_stored(context, value, type, send.value->expr, "another value of '" + send.event.text + "'");
     build.check(job, value, range::number, send.value, guard);

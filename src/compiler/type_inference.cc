@@ -31,7 +31,7 @@ Type TypeInference::of_event(const std::string& name) {
           if (send.event.text != name || !send.value) continue;
           if (needs_.of(send.value->expr, {species}).event != passed_on) continue;
           const Type type = of(send.value->expr, {{species}, passed_on && rule.event ? &*rule.event : nullptr}).outer();
-          return entry->second = type == Type::truth || type == Type::list ? Type::number : type;
+          return entry->second = type == Type::truth ? Type::number : type == Type::list ? Type::vector : type;
         }
       }
     }
@@ -83,7 +83,7 @@ std::optional<TypeInference::Inferred> TypeInference::of_call_on_items(const Exp
     return Inferred{is_generator && needs_.is_sense(given.args[1], scope) ? Type::agent : Type::number};
   if (call.text != "sum" && call.text != "mean") return {};
   const Inferred item = is_generator ? of_pass(given, scope) : of(given, scope).inner();
-  return Inferred{item.outer() == Type::vector ? Type::vector : Type::number};
+  return Inferred{item.type == Type::vector || item.lists > 0 ? Type::vector : Type::number};
 }
 
 TypeInference::Inferred TypeInference::of_call(const Expr& call, const Scope& scope) {
@@ -103,6 +103,8 @@ TypeInference::Inferred TypeInference::of_call(const Expr& call, const Scope& sc
   Scope member = scope;
   if (const auto species = symbols_.species_named(written_as(call.args[0], scope.frame).text)) member.species = species;
   const Inferred each = of(call.args[1], member);
+  // Over a sense, a list can only stand for a vector.
+  if (each.lists > 0 && needs_.is_sense(call.args[0], scope)) return {Type::vector};
   return {each.type == Type::vector ? Type::vector : Type::number, each.lists};
 }
 

@@ -112,7 +112,8 @@ void expect_same_bits(const Program& program, std::span<const Ref> outputs, Rows
   const detail::GeneratedOnce::Eager eager;
   NoServices services;
   for (const detail::Simd simd : detail::supported_simd()) {
-    detail::Machine machine(program, simd, run_seed);
+    detail::ListMemory lists;
+    detail::Machine machine(program, simd, run_seed, lists);
     machine.read_globals({});
     for (const Program::Input& input : program.inputs) machine.bind(input, {rows[input.tag].data(), detail::chunk});
     machine.run(expected.size(), services);
