@@ -10,6 +10,9 @@ namespace covey::detail {
 /// the angle is the same from both. So cells that meet at a corner are not, even if rounding has made the corner a
 /// short side, and nor are two points with a third on the line between them. The world's edges clip no cell. Points on
 /// one spot share its cell, and are each other's neighbours.
+///
+/// A search costs about the same however many points there are, unless nearly all lie exactly on one slanted line or
+/// one circle. Then no box of the tree can be ruled out.
 class VoronoiSearch {
  public:
   /// In radians.
