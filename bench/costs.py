@@ -14,6 +14,7 @@ from pathlib import Path
 from by_hand import SOURCES
 from hard_shapes import event_flock, food_chain
 from rivals import SIZES, baseline_rate, covey_rate
+from hard_shapes import SHAPES
 from timing import Bench, execute, table, tell
 
 Row = list[str]
@@ -107,6 +108,18 @@ def memory(bench: Bench) -> Iterator[Row]:
         / side**2
     )
     yield row(f"Peak memory, `scent` on {side:,} by {side:,} cells", f"{each:.1f} bytes for each")
+    linked = bench.run(SHAPES / "many-links.toml", 2, threads=0, n=92_000 if bench.quick else 920_000)
+    links = linked.summary["measures"]["links"]
+    yield row(f"Peak memory, {links:,.0f} links made in one turn", f"{linked.peak_bytes / 1e6:.0f} MB")
+
+
+def list_length(bench: Bench) -> Iterator[Row]:
+    def seconds(neurons: int) -> float:
+        settings = [f"--set=hidden={neurons}", "--set=species.prey.count=1"]
+        return execute(bench.covey, "check", SOURCES / "brains.toml", *settings).seconds
+
+    took = bench.in_turn({neurons: partial(seconds, neurons) for neurons in [10, 1000]}, 10 * bench.repeats)
+    yield row("`covey check` of `brains` with 1,000 neurons, against 10", f"{took[1000] / took[10]:.2f} times as long")
 
 
 def start_up(bench: Bench) -> Iterator[Row]:
@@ -171,6 +184,7 @@ PARTS = {
     "serial": serial,
     "memory": memory,
     "start": start_up,
+    "lists": list_length,
     "tracks": tracks,
     "python": python,
     "sweep": sweep,

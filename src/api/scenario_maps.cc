@@ -119,6 +119,7 @@ void ScenarioMaps::load_edge_lists(const Node& document, const Spec& spec, std::
                           fmt::format("this row links an agent to itself. Such rows are left out: {} in all.",
                                       std::ranges::count_if(list.rows, is_loop))});
     }
+    if (list.rows.empty()) warnings.push_back({link.load->span.locate(), "this edge list has no links"});
     if (!list.ignored_columns.empty()) {
       warnings.push_back(
           {link.load->span.locate(),

@@ -145,7 +145,8 @@ Simulation::Simulation(const Scenario& scenario, const Options& options)
     run_setup(*run_);
   } catch (const std::bad_alloc&) {
     throw InputError(Location{.file = scenario.name()},
-                     fmt::format("there is not enough memory for this many agents{}. Use fewer.",
+                     fmt::format("there is not enough memory for this many agents{}{}. Use fewer.",
+                                 run_->world.lists.size() > 0 ? ", with lists this long" : "",
                                  scenario_.links().empty() ? "" : " and links"));
   }
 }

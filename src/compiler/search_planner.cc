@@ -34,6 +34,13 @@ std::string published_name(const Graph& graph, const Schema& schema, Ref term) {
   return fmt::format("{}({})", is_short ? operation(graph[term].op).name : "formula", fmt::join(columns, ", "));
 }
 
+/// Only one that merely follows links can do without.
+bool reads_positions(const Search& search) {
+  const auto* const scan = std::get_if<kernel::Scan>(&search.kernel);
+  return scan == nullptr || !is_by_links(scan->finding.among) || scan->cuts || scan->nearest ||
+         scan->terms.needs_measuring();
+}
+
 /// See `ProgramOptions::cost_of_call`.
 std::optional<double> cost_of_call(std::uint64_t tag) {
   switch (ServiceCall::from(tag).service) {
@@ -357,7 +364,6 @@ std::vector<Ref> SearchPlanner::begin_scan(std::vector<Ref> args) {
 /// Of one group, or of two that may share their candidates. Gives the call that runs it.
 Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map<Ref, Ref>& results) {
   const Neighbourhood& over = groups[0].over;
-  for (int axis = 0; axis < plan_.schema.dimensions; ++axis) publish(over.of, published_[published::position + axis]);
   std::vector<Ref> aggregates;
   std::vector<ValueKind> kinds;
   std::set<std::string> senses;
@@ -382,6 +388,9 @@ Ref SearchPlanner::plan_search(std::span<const Group> groups, std::unordered_map
   const bool inner = is_inner(aggregates[0]);
   const SearchId id = plan_.searches.add(
       {job_, {senses.begin(), senses.end()}, over.of, over.self, inner, choose_kernel(groups, args)});
+  if (reads_positions(plan_.searches[id])) {
+    for (int axis = 0; axis < plan_.schema.dimensions; ++axis) publish(over.of, published_[published::position + axis]);
+  }
   if (!scans && !over.nearest && over.of.size() >= fewest_species_in_joint_grid) {
     const JointGridId joint = plan_.joint_grids.find_or_add(over.of);
     plan_.searches[id].joint_grid = joint;

@@ -9,11 +9,10 @@ namespace covey::detail {
 
 void Finder::follow_links(const ScanCall& call, const kernel::Scan& scan, std::size_t row) {
   const Perception& perception = *call.sources.perception;
-  const LinkIndex& index =
-      perception.links[scan.finding.link][scan.finding.among == Neighbours::incoming_links ? 1 : 0];
   found_.clear();
-  for (const std::uint32_t node : index.neighbours(call.args[scan_argument::handle][row])) {
-    const std::uint32_t handle = index.handles_of_nodes()[node];
+  for (const std::uint32_t handle :
+       perception.links_of(scan.finding)
+           .neighbours(static_cast<std::uint32_t>(call.args[scan_argument::handle][row]))) {
     if (handle == 0 || (scan.in_random_order && perception.residents.box_of(Handle(handle)) == Residents::nowhere))
       continue;
     found_.push_back(handle);

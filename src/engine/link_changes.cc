@@ -19,11 +19,12 @@ void grow_for(std::vector<T>& items, std::size_t more) {
   items.reserve(room);
 }
 
-/// Both ends often ask for a link, so a long list drops its repeats before it grows.
-void add_ends(std::vector<LinkEnds>& links, LinkEnds ends) {
+/// Both ends often ask for a link, so a long list drops its repeats before it grows, for as long as that `pays`.
+void add_ends(std::vector<LinkEnds>& links, LinkEnds ends, bool& pays) {
   constexpr std::size_t long_list = 1U << 22U;
-  if (links.size() == links.capacity() && links.size() >= long_list) {
+  if (links.size() == links.capacity() && links.size() >= long_list && pays) {
     sort_links(links);
+    pays = links.size() < links.capacity() / 8 * 7;
     grow_for(links, links.size() / 3);
   }
   grow_for(links, 1);
@@ -35,15 +36,15 @@ void move_onto(std::vector<T>& all, std::vector<T>& more) {
   if (all.empty()) return all.swap(more);
   grow_for(all, more.size());
   all.insert(all.end(), more.begin(), more.end());
-  more = {};
+  more = std::vector<T>();
 }
 
 }  // namespace
 
-void LinkRequests::remove(LinkEnds ends) { add_ends(removals, ends); }
+void LinkRequests::remove(LinkEnds ends) { add_ends(removals, ends, sorting_pays); }
 
 void LinkRequests::add(LinkEnds ends, double precedence, std::span<const double> values) {
-  if (values.empty()) return add_ends(additions.ends, ends);
+  if (values.empty()) return add_ends(additions.ends, ends, sorting_pays);
   grow_for(additions.ends, 1);
   grow_for(additions.details, values.size() + 1);
   additions.ends.push_back(ends);
@@ -59,6 +60,7 @@ void change_links(std::span<std::vector<LinkRequests>> requests, World& world) {
       move_onto(all.removals, of_thread[kind].removals);
       move_onto(all.additions.ends, of_thread[kind].additions.ends);
       move_onto(all.additions.details, of_thread[kind].additions.details);
+      of_thread[kind] = {};
     }
     world.links[kind].remove(std::move(all.removals));
     world.links[kind].add(std::move(all.additions));

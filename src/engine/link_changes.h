@@ -15,6 +15,7 @@ namespace covey::detail {
 struct LinkRequests {
   std::vector<LinkEnds> removals;
   NewLinks additions;
+  bool sorting_pays = true;
 
   // These throw `std::bad_alloc`.
   void remove(LinkEnds ends);

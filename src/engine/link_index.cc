@@ -27,8 +27,8 @@ void LinkIndex::list_links(const LinkInfo& kind, const LinkSet& links, bool inco
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   const std::size_t entries = starts_.back();
   if (entries > others_.capacity()) {
-    others_ = links_ = {};
-    require_memory(entries * sizeof(std::uint32_t) * (links.variables() > 0 ? 2 : 1));
+    for (auto* const each : {&others_, &handles_, &links_}) *each = std::vector<std::uint32_t>();
+    require_memory(entries * sizeof(std::uint32_t) * (links.variables() > 0 ? 3 : 2));
   }
   others_.resize(entries);
   links_.resize(links.variables() > 0 ? entries : 0);
@@ -46,28 +46,35 @@ void LinkIndex::update(const LinkInfo& kind, const LinkSet& links, bool incoming
       world.species[kind.to].order_version(), perception.first_handle[kind.to].number(), perception.handle_count()};
   if (version_ == links.version() && arrangement_ == arrangement) return;
   if (version_ != links.version()) list_links(kind, links, incoming, world);
-  nodes_.assign(perception.handle_count(), IdRanks::absent);
-  handles_.assign(ranks_.size(), 0);
+  rows_.assign(perception.handle_count(), {});
+  std::vector<std::uint32_t> of_nodes(ranks_.size());
   for (const int species : {kind.from, kind.to}) {
     const Population& population = world.species[species];
     for (const Slot slot : population.slots()) {
-      const std::uint32_t node = ranks_.rank(population.id(slot)),
-                          handle = perception.handle_of(species, slot).number();
-      nodes_[handle] = node;
-      if (node != IdRanks::absent) handles_[node] = handle;
+      const std::uint32_t node = ranks_.rank(population.id(slot));
+      if (node == IdRanks::absent) continue;
+      of_nodes[node] = perception.handle_of(species, slot).number();
+      rows_[of_nodes[node]] = {node, starts_[node], starts_[node + 1] - starts_[node]};
     }
     if (kind.from == kind.to) break;
   }
+  handles_.resize(others_.size() + chunk);
+  std::ranges::transform(others_, handles_.begin(), [&](std::uint32_t node) { return of_nodes[node]; });
+  has_gaps_ = std::ranges::count(of_nodes, 0) > 0;
   version_ = links.version();
   arrangement_ = arrangement;
 }
 
 std::optional<std::size_t> LinkIndex::find(double handle, double other) const {
-  const std::span<const std::uint32_t> row = neighbours(handle);
-  const std::uint32_t node = node_of(other);
-  const auto found = std::ranges::lower_bound(row, node);
-  if (found == row.end() || *found != node) return {};
-  return links_.empty() ? 0 : links_[&*found - others_.data()];
+  const auto row_of = [&](double of) {
+    return of >= 0 && of < static_cast<double>(rows_.size()) ? rows_[static_cast<std::uint32_t>(of)] : Row{};
+  };
+  const Row own = row_of(handle);
+  const std::span<const std::uint32_t> entries = std::span(others_).subspan(own.first, own.count);
+  const std::uint32_t node = row_of(other).node;
+  const auto found = std::ranges::lower_bound(entries, node);
+  if (found == entries.end() || *found != node) return {};
+  return links_.empty() ? 0 : links_[own.first + (found - entries.begin())];
 }
 
 }  // namespace covey::detail

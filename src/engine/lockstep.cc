@@ -342,7 +342,7 @@ std::optional<double> Lockstep::common_reach(const ScanCall& call, const kernel:
   const std::vector<int>& of = call.search.of;
   const bool lists_values =
       std::ranges::count(kernel.terms.aggregates, Combine::values, &PairProgram::Aggregate::how) > 0;
-  if (of.empty() || !kernel.pattern || lists_values || kernel.nearest || PairBatch::reads_offsets(kernel.terms) ||
+  if (of.empty() || !kernel.pattern || lists_values || kernel.nearest || kernel.terms.reads_offsets() ||
       call.sources.world.settings.terrain->lattice().size() > most_cells)
     return {};
   if (call.cells == nullptr &&

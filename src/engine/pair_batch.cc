@@ -43,19 +43,6 @@ void PairBatch::measure(const ScanCall& call, const Operand* radii) {
       });
 }
 
-bool PairBatch::reads_offsets(const PairProgram& program) {
-  const auto is_geometry = [](const PairInput& input) {
-    return std::holds_alternative<pair_input::Offset>(input) || std::holds_alternative<pair_input::Distance>(input) ||
-           std::holds_alternative<pair_input::SquaredDistance>(input);
-  };
-  return std::ranges::any_of(program.inputs, is_geometry);
-}
-
-bool PairBatch::needs_measuring(const PairProgram& program) {
-  return reads_offsets(program) ||
-         std::ranges::count(program.aggregates, Combine::list, &PairProgram::Aggregate::how) > 0;
-}
-
 void PairBatch::read_others(const ScanCall& call, PublishedId column, double* out) const {
   const std::size_t pairs = count();
   if (call.has_walls()) {
@@ -77,6 +64,16 @@ void PairBatch::read_others(const ScanCall& call, PublishedId column, double* ou
     const Operand values = call.cells->read(own);
     for (std::size_t pair = 0; pair < pairs; ++pair) out[pair] = values[handles_[pair] - first_cell_handle];
   }
+}
+
+// By running totals, so that no branch rests on the length of a span.
+void PairBatch::add_counts(Operand mask, double* counts) const {
+  std::array<std::int32_t, pair_block + 1> before;
+  before[0] = 0;
+  std::int32_t total = 0;
+  for (std::size_t pair = 0, pairs = count(); pair < pairs; ++pair) before[pair + 1] = total += mask[pair] > 0 ? 1 : 0;
+  std::uint32_t begin = 0;
+  for (const auto [row, end] : spans()) counts[row] += before[end] - before[std::exchange(begin, end)];
 }
 
 // Each span may write past its end, where the next one writes after it.

@@ -49,6 +49,10 @@ class PairBatch {
     spans_[span_count_] = {static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(end)};
     span_count_ += end > count() ? 1 : 0;
   }
+  /// The same, where there is at least one.
+  void end_filled_span(std::size_t row, std::size_t end) {
+    spans_[span_count_++] = {static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(end)};
+  }
   void clear() { span_count_ = 0; }
   /// Gives a row more neighbours, and calls `flush` whenever the batch is full, which must clear it.
   template <class Flush>
@@ -65,9 +69,8 @@ class PairBatch {
   /// Works out each pair's offset and squared distance, and drops those beyond their row's radius, if there are radii.
   void measure(const ScanCall& call, const Operand* radii);
   const double* squared_distances() const { return &geometry_[3 * stride]; }
-  /// Whether a program reads what `measure` works out; and whether it or one of its lists does.
-  static bool reads_offsets(const PairProgram& program);
-  static bool needs_measuring(const PairProgram& program);
+  /// Adds to each row's count its pairs for which a mask, which is never NaN, holds.
+  void add_counts(Operand mask, double* counts) const;
   /// Runs a program on the pairs. The machine has the present globals.
   void run(const ScanCall& call, const PairProgram& program, Machine& machine, Services& services);
 

@@ -92,6 +92,9 @@ struct Perception {
     return is_of_cell(handle) ? first_cell_id + cell_index(handle)
                               : static_cast<Id>(published[published::id][handle.number()]);
   }
+  const LinkIndex& links_of(Finding finding) const {
+    return links[finding.link][finding.among == Neighbours::incoming_links ? 1 : 0];
+  }
   std::size_t handle_count() const { return first_handle.back().number(); }
 };
 

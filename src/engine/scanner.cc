@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <tuple>
 
 #include "engine/interpreter.h"
@@ -36,7 +37,7 @@ void Scanner::begin(std::size_t count) {
   lattice_ =
       call_->cells != nullptr ? &world.settings.terrain->lattice() : &call_->sources.perception->residents.lattice();
   terms_ = &interpreter_.machine_of(terms.routine, world);
-  measures_ = (kernel_->cuts && !kernel_->nearest) || PairBatch::needs_measuring(terms);
+  measures_ = (kernel_->cuts && !kernel_->nearest) || terms.needs_measuring();
   const bool notes_cells =
       call_->sources.reads != nullptr && (reads_changing_values(call_->plan, terms) ||
                                           (kernel_->filter && reads_changing_values(call_->plan, *kernel_->filter)));
@@ -140,6 +141,30 @@ void Scanner::list_own_boxes(std::size_t rows) {
   }
 }
 
+/// As `list` for all rows, where all at the other ends are there. It has no branch on whether a row looks, or on its
+/// number of links, which a processor could not foresee.
+void Scanner::list_all_links(const LinkIndex& index, std::size_t rows) {
+  const Operand reaches = call_->args[scan_argument::reach], own = call_->args[scan_argument::handle];
+  std::array<std::uint32_t, tile_size> looking;
+  std::size_t lookers = 0;
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    looking[lookers] = row;
+    lookers += reaches[row] >= 0 ? 1 : 0;
+  }
+  std::size_t pairs = batch_.count();
+  for (const std::uint32_t row : std::span(looking).first(lookers)) {
+    const std::span<const std::uint32_t> others = index.neighbours(static_cast<std::uint32_t>(own[row]));
+    if (others.empty() || others.size() > chunk || pairs + others.size() >= pair_block) {
+      batch_.add(row, others, [&] { reduce_batch(); });
+      pairs = batch_.count();
+      continue;
+    }
+    std::memcpy(batch_.handles() + pairs, others.data(), chunk * sizeof(std::uint32_t));
+    pairs += others.size();
+    batch_.end_filled_span(row, pairs);
+  }
+}
+
 /// Adds the row's candidates to a batch, and calls `flush` whenever that is full, which must clear it.
 template <class Flush>
 void Scanner::list(std::size_t row, double reach, PairBatch& batch, const Flush& flush) {
@@ -165,6 +190,9 @@ void Scanner::reduce(std::size_t aggregate, Operand terms) {
   };
   switch (how) {
     case Combine::sum:
+      if (const Program& program = kernel_->terms.routine.program;
+          program.gives_mask[aggregate] && program.gives_number[aggregate])
+        return batch_.add_counts(terms, results_[aggregate]);
       return each_pair([](double sum, double term, auto, auto) { return sum + term; });
     case Combine::lowest:
       return each_pair([](double low, double term, auto, auto) { return term < low || std::isnan(term) ? term : low; });
@@ -265,7 +293,10 @@ void Scanner::run(const ScanCall& call, std::span<double* const> results, std::s
   const bool stays_in_box = kernel_->pattern && !kernel_->nearest && reaches.is_uniform() && reaches[0] == 0 &&
                             call.cells == nullptr && !of.empty() && of.back() - of.front() < std::ssize(of);
   if (stays_in_box) list_own_boxes(count);
-  for (std::size_t row = 0; row < count && !stays_in_box; ++row) {
+  const bool takes_all_links = is_by_links(kernel_->finding.among) && !kernel_->nearest && !kernel_->in_random_order &&
+                               !call.sources.perception->links_of(kernel_->finding).has_gaps();
+  if (takes_all_links) list_all_links(call.sources.perception->links_of(kernel_->finding), count);
+  for (std::size_t row = 0; row < count && !stays_in_box && !takes_all_links; ++row) {
     const double reach = reaches[row];
     if (!(reach >= 0)) continue;
     if (!kernel_->nearest) {

@@ -6,6 +6,7 @@
 namespace covey::detail {
 
 class Interpreter;
+class LinkIndex;
 
 /// One thread's means of answering `Service::scan`. It lists each row's neighbours from the boxes around it, which are
 /// the cells themselves or those of `Residents`, or from a `Finder`, and reduces their terms in the order of the list.
@@ -36,6 +37,7 @@ class Scanner {
   template <class Flush>
   void list_agents(std::size_t row, const LatticeWindow& window, PairBatch& batch, const Flush& flush);
   void list_own_boxes(std::size_t rows);
+  void list_all_links(const LinkIndex& index, std::size_t rows);
   void reduce_batch();
   void reduce(std::size_t aggregate, Operand terms);
   void keep_candidates(std::size_t row, double radius);

@@ -58,8 +58,7 @@ std::span<const double> ListHeap::segment(std::uint64_t number) const {
   static const std::vector<double> zeros(limits::list_numbers);
   if (number == 0) return zeros;
   if (number - first_ >= segment_count_.load(std::memory_order_acquire)) return {};
-  const Segment& found = table_[number - first_];
-  return {static_cast<const double*>(found.memory.get()), found.size};
+  return {table_[number - first_].numbers(), table_[number - first_].size};
 }
 
 std::span<const double> ListHeap::list(double at, std::size_t numbers) const {

@@ -29,6 +29,13 @@ class ListHeap {
     double* numbers = nullptr;
   };
 
+  struct Segment {
+    std::shared_ptr<void> memory;
+    std::size_t size = 0;
+
+    const double* numbers() const { return static_cast<const double*>(memory.get()); }
+  };
+
   ListHeap() = default;
   ListHeap(const ListHeap& other);
   ListHeap& operator=(const ListHeap&) = delete;
@@ -40,6 +47,12 @@ class ListHeap {
   double add(std::span<const double> numbers) const;
   /// Empty if it has no such segment.
   std::span<const double> segment(std::uint64_t number) const;
+  /// All that it has so far, and the number of the first.
+  std::span<const Segment> segments() const {
+    const std::size_t count = segment_count_.load(std::memory_order_acquire);
+    return {count > 0 ? table_ : nullptr, count};
+  }
+  std::uint64_t first_segment() const { return first_; }
   /// Of a list that it holds, or of the list of nobody.
   std::span<const double> list(double at, std::size_t numbers) const;
 
@@ -51,11 +64,6 @@ class ListHeap {
   void swap(ListHeap& other) noexcept;
 
  private:
-  struct Segment {
-    std::shared_ptr<void> memory;
-    std::size_t size = 0;
-  };
-
   std::uint64_t first_ = address::first_heap_segment;
   /// Its room is reserved once, so that readers can use `table_` while it grows.
   mutable std::vector<Segment> segments_;

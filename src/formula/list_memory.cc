@@ -1,6 +1,7 @@
 #include "formula/list_memory.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -10,6 +11,12 @@ namespace covey::detail {
 namespace {
 
 constexpr double no_list = std::numeric_limits<double>::quiet_NaN();
+
+/// How far an address is past another; 2^52 or more if it is before it, or is no address. From 2^52 on, a double's low
+/// bits are its whole number, so this needs no conversion and no test.
+std::uint64_t distance_from(double start, double at) {
+  return std::bit_cast<std::uint64_t>((at - start) + 0x1p52) - std::bit_cast<std::uint64_t>(0x1p52);
+}
 
 bool has_nan(const double* numbers, std::size_t count) {
   int found = 0;
@@ -53,27 +60,29 @@ const double* ListMemory::find(double at, std::size_t numbers) const {
   return place + numbers <= there.size() ? there.data() + place : nullptr;
 }
 
-// Most rows read from the same segment as the row before.
+// The rows of one call mostly read the heap, in any of its segments, or else all read one loop's segment.
 void ListMemory::element(Operand addresses, std::size_t count, double* out) const {
-  if (addresses.is_uniform()) {
-    const double* const found = find(addresses[0], 1);
-    return fill_chunks(out, count, found != nullptr ? *found : no_list);
-  }
-  double first = 0, size = 0;
-  const double* numbers = nullptr;
-  for (std::size_t row = 0; row < count; ++row) {
-    const double at = addresses.data[row];
-    if (!(at >= first && at - first < size)) [[unlikely]] {
-      const Stretch next = segment_at(at);
-      if (!(at - next.first < static_cast<double>(next.numbers.size())) || next.numbers.empty()) {
-        out[row] = no_list;
-        continue;
-      }
-      first = next.first;
-      size = static_cast<double>(next.numbers.size());
-      numbers = next.numbers.data();
+  const auto anywhere = [&](double at) {
+    const double* const found = find(at, 1);
+    return found != nullptr ? *found : no_list;
+  };
+  if (addresses.is_uniform()) return fill_chunks(out, count, anywhere(addresses[0]));
+  const double* const at = addresses.data;
+  const std::span<const ListHeap::Segment> segments = heap_->segments();
+  const double heap_start = address::of_segment(heap_->first_segment());
+  if (!(at[0] >= heap_start)) {
+    const auto [first, numbers] = segment_at(at[0]);
+    for (std::size_t row = 0; row < count; ++row) {
+      const std::uint64_t place = distance_from(first, at[row]);
+      out[row] = place < numbers.size() ? numbers[place] : anywhere(at[row]);
     }
-    out[row] = numbers[static_cast<std::int64_t>(at - first)];
+    return;
+  }
+  for (std::size_t row = 0; row < count; ++row) {
+    const std::uint64_t distance = distance_from(heap_start, at[row]);
+    const std::uint64_t segment = distance >> address::place_bits, place = distance % address::segment_size;
+    out[row] = segment < segments.size() && place < segments[segment].size ? segments[segment].numbers()[place]
+                                                                           : anywhere(at[row]);
   }
 }
 

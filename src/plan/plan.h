@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "formula/program.h"
 #include "plan/filter_term.h"
 #include "plan/model.h"
@@ -81,6 +83,17 @@ struct PairProgram {
   std::vector<Aggregate> aggregates;
   /// The machine code of its loop over candidates.
   GeneratedOnce generated;
+
+  bool reads_offsets() const {
+    return std::ranges::any_of(inputs, [](const PairInput& input) {
+      return std::holds_alternative<pair_input::Offset>(input) || std::holds_alternative<pair_input::Distance>(input) ||
+             std::holds_alternative<pair_input::SquaredDistance>(input);
+    });
+  }
+  /// Whether it or one of its lists needs the pairs' offsets.
+  bool needs_measuring() const {
+    return reads_offsets() || std::ranges::count(aggregates, Combine::list, &Aggregate::how) > 0;
+  }
 };
 
 /// The ways to serve a search.

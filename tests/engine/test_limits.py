@@ -16,13 +16,16 @@ PAST_A_LIMIT = {
     "species": lambda: "".join(f"[species.s{i}]\n" for i in range(100_000)),
     "rules": lambda: SPECIES + "[[species.a.when]]\ndie = true\n" * 100_000,
     "agents": lambda: "[species.a]\ncount = 1e12",
+    "list": lambda: SPECIES + "vars.w = '[0 for i in range(1e12)]'",
+    "list of lists": lambda: SPECIES + "vars.w = '[[[0 for i in range(99)] for j in range(99)] for k in range(99)]'",
+    "loops": lambda: SPECIES + "vars.x = '" + "sum(" * 6 + "id" + " for i in range(1000))" * 6 + "'",
 }
 
 
-def cap_resources():
+def cap_resources(seconds=2):
     resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
     # Processor time, unlike the clock, hardly depends on what else runs. The second second allows for a slow machine.
-    resource.setrlimit(resource.RLIMIT_CPU, (2, 2))
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
 
 @pytest.mark.parametrize("limit", PAST_A_LIMIT)
@@ -31,6 +34,21 @@ def test_is_refused_quickly_in_little_memory(cli, limit):
     message = cli.refused("run", "huge.toml", preexec_fn=cap_resources)
     assert "huge.toml" in message
     assert "limit" in message or "max_agents" in message
+
+
+@pytest.mark.parametrize("each", ["", ", vars.weight = 1"])
+def test_links_that_outgrow_memory_stop_the_run(cli, each):
+    Path("huge.toml").write_text(
+        f"links.tie = {{ between = 'a'{each} }}\n"
+        "species.a = { count = 20000, sense.all = {}, when = { link = { by = 'tie', to = 'all' } } }"
+    )
+    done = cli("run", "huge.toml", "--threads", "1", status=1, preexec_fn=lambda: cap_resources(seconds=10))
+    assert "fewer links" in done.stderr
+
+
+def test_lists_that_outgrow_memory_are_refused(cli):
+    Path("huge.toml").write_text("species.a = { count = 100000, vars.w = '[id for i in range(10000)]' }")
+    assert "not enough memory" in cli.refused("run", "huge.toml", preexec_fn=lambda: cap_resources(seconds=10))
 
 
 def test_a_huge_formula_is_blamed_on_its_text(cli):
