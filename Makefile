@@ -96,4 +96,5 @@ bench-viewer: build
 # The README's film and screenshot, and the sheet of classic models.
 pictures: build .venv/installed
 	@$(WITH) build,test node viewer/scripts/pictures.js
-	$(VENV)/python scripts/contact_sheet.py build/covey docs/images/classics.png
+	$(VENV)/python scripts/contact_sheet.py build/covey classics docs/images/classics.png
+	$(VENV)/python scripts/contact_sheet.py build/covey minds docs/images/minds.png
