@@ -12,9 +12,8 @@ from functools import partial
 from pathlib import Path
 
 from by_hand import SOURCES
-from hard_shapes import event_flock, food_chain
+from hard_shapes import SHAPES, event_flock, food_chain
 from rivals import SIZES, baseline_rate, covey_rate
-from hard_shapes import SHAPES
 from timing import Bench, execute, table, tell
 
 Row = list[str]

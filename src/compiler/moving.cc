@@ -108,7 +108,7 @@ Jump lower_jump(Context& context, JobId job, const FormulaPtr& to, const Scope& 
   IrBuilder& build = context.build;
   const Jump before = earlier.value_or(Jump{build.number(0), build.zero_vector()});
   Scalar jumps = guard & equal(before.going, 0);
-  const Typed target = lower(context, to, scope);
+  const Typed target = unless_wall(context, lower(context, to, scope));
   const Vector place = place_of(context, target, scope, to->expr);
   if (target.type == Type::agent) {
     build.check(job, typed(target.handle), range::number, to, jumps);

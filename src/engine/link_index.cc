@@ -60,7 +60,7 @@ void LinkIndex::update(const LinkInfo& kind, const LinkSet& links, bool incoming
   }
   handles_.resize(others_.size() + chunk);
   std::ranges::transform(others_, handles_.begin(), [&](std::uint32_t node) { return of_nodes[node]; });
-  has_gaps_ = std::ranges::count(of_nodes, 0) > 0;
+  has_gaps_ = std::ranges::count(std::span(handles_).first(others_.size()), 0) > 0;
   version_ = links.version();
   arrangement_ = arrangement;
 }

@@ -14,6 +14,21 @@ namespace {
 /// They hold up to 137 GB.
 constexpr std::size_t most_heap_segments = 1024;
 
+/// A lock for a few instructions, which needs no thread library.
+class HeldFlag {
+ public:
+  explicit HeldFlag(std::atomic_flag& flag) : flag_(flag) {
+    while (flag.test_and_set(std::memory_order_acquire)) {
+    }
+  }
+  HeldFlag(const HeldFlag&) = delete;
+  HeldFlag& operator=(const HeldFlag&) = delete;
+  ~HeldFlag() { flag_.clear(std::memory_order_release); }
+
+ private:
+  std::atomic_flag& flag_;
+};
+
 }  // namespace
 
 ListHeap::ListHeap(const ListHeap& other)
@@ -25,7 +40,7 @@ ListHeap::ListHeap(const ListHeap& other)
 }
 
 ListHeap::Room ListHeap::allocate(std::size_t numbers) const {
-  const std::scoped_lock lock(allocating_);
+  const HeldFlag lock(allocating_);
   if (numbers > left_) {
     constexpr std::size_t least = 4096, worth_asking = 1U << 20U;
     const std::size_t size = std::min<std::size_t>(std::max({numbers, size_ / 4, least}), address::segment_size);

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -71,7 +70,7 @@ class ListHeap {
   mutable std::atomic<std::size_t> segment_count_ = 0;
   /// `left_` is the room in the last segment.
   mutable std::size_t size_ = 0, left_ = 0;
-  mutable std::mutex allocating_;
+  mutable std::atomic_flag allocating_;
 };
 
 }  // namespace covey::detail

@@ -18,7 +18,11 @@ TEST(RunParameters, GiveTheBitsOfAnOverrideForEveryParameterOfEveryBundledScenar
       if (value.type != Type::number) continue;
       const std::vector<Override> overrides = {{parameter, std::to_string(value.number() * 1.125)}};
       const auto parameters = scenario.as_parameters(overrides);
-      ASSERT_TRUE(parameters) << name << " " << parameter;
+      if (!parameters) {
+        // It sets the length of a list.
+        EXPECT_TRUE(std::ranges::find(scenario.parameters(), parameter, &ParameterInfo::name)->needs_restart) << name;
+        continue;
+      }
       Simulation given(scenario, {.threads = 1, .parameters = *parameters});
       Simulation compiled(scenario.with(overrides), {.threads = 1});
       given.step(3);
