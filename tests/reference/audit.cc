@@ -30,7 +30,8 @@ std::string first_difference(const std::string& a, const std::string& b) {
 
 const std::pair<Id, std::string> time_key{nobody, "the time"};
 
-/// All that can be seen of a world: each agent's fields by its id, and the measures by `nobody`.
+/// All that can be seen of a world: each agent's fields by its id, and the measures by `nobody`. Lists stand item by
+/// item. Each link is a line after the events, and its values belong to its first agent.
 struct Sight {
   std::map<std::pair<Id, std::string>, Vec> values;
   std::string events;
@@ -38,21 +39,46 @@ struct Sight {
   friend bool operator==(const Sight&, const Sight&) = default;
 };
 
+std::string name_of_link(int kind, plain::Ends ends) {
+  return fmt::format("link {} from {} to {}: ", kind, ends.first, ends.second);
+}
+
+void add_links(Sight& sight, const Simulation& run, int kind) {
+  const std::vector<FieldInfo>& variables = run.scenario().links()[kind].variables;
+  const Links links = run.links(kind);
+  for (std::size_t link = 0; link < run.link_count(kind); ++link) {
+    const plain::Ends ends{links.ends.at(2 * link), links.ends.at(2 * link + 1)};
+    sight.events += name_of_link(kind, ends) + "made\n";
+    for (std::size_t i = 0; i < variables.size(); ++i)
+      sight.values[{ends.first, name_of_link(kind, ends) + variables[i].name}] = {links.values.at(i).at(link)};
+  }
+}
+
+/// `names` has the field's own, or that of each item of a list.
+void add_field(Sight& sight, const Simulation& run, int species, const std::string& field,
+               const std::vector<std::string>& names) {
+  const std::vector<Id> ids = run.ids(species);
+  const std::vector<double> numbers = run.read(species, field);
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const std::size_t width = numbers.size() / ids.size() / names.size(), item = i / width;
+    sight.values[{ids[item / names.size()], names[item % names.size()]}][static_cast<int>(i % width)] = numbers[i];
+  }
+}
+
 Sight sight_of(Simulation& run) {
   Sight sight{.events = text_of(run.take_events())};
   for (int species = 0; species < std::ssize(run.scenario().species()); ++species) {
     std::vector<std::string> fields{"position", "size", "state"};
     if (!run.scenario().species()[species].is_grid) fields.insert(fields.end(), {"heading", "speed"});
     for (const FieldInfo& variable : run.scenario().species()[species].variables) fields.push_back(variable.name);
-    const std::vector<Id> ids = run.ids(species);
-    for (const std::string& field : fields) {
-      const std::vector<double> numbers = run.read(species, field);
-      for (std::size_t i = 0; i < numbers.size(); ++i) {
-        const std::size_t width = numbers.size() / ids.size();
-        sight.values[{ids[i / width], field}][static_cast<int>(i % width)] = numbers[i];
-      }
+    for (const std::string& field : fields) add_field(sight, run, species, field, {field});
+    for (const ListInfo& list : run.scenario().species()[species].lists) {
+      std::vector<std::string> names;
+      while (names.size() < list.size()) names.push_back(list.item_name(names.size()));
+      add_field(sight, run, species, list.name, names);
     }
   }
+  for (int kind = 0; kind < std::ssize(run.scenario().links()); ++kind) add_links(sight, run, kind);
   sight.values[time_key] = {run.time()};
   for (const NamedValue& measure : run.measures()) sight.values[{nobody, measure.name}] = measure.value.vector;
   return sight;
@@ -60,15 +86,28 @@ Sight sight_of(Simulation& run) {
 
 Sight sight_of(const plain::World& world) {
   Sight sight{.events = text_of(world.events)};
+  const auto add = [&](Id id, const std::string& name, const plain::Value& value) {
+    const auto list = world.lists.find(name);
+    const ListInfo shape = list != world.lists.end() ? list->second : ListInfo();
+    const plain::Items items = flattened(value, shape, world.geometry.dimensions());
+    for (std::size_t i = 0; i < items.size(); ++i)
+      sight.values[{id, shape.lengths.empty() ? name : shape.item_name(i)}] = items[i].vector;
+  };
   for (const auto& [id, agent] : world.agents) {
     sight.values.insert({{{id, "position"}, agent.position},
                          {{id, "size"}, {agent.size}},
                          {{id, "state"}, {static_cast<double>(agent.state)}}});
     if (!plain::is_cell(id)) sight.values.insert({{{id, "heading"}, agent.heading}, {{id, "speed"}, {agent.speed}}});
-    for (const auto& [name, value] : agent.vars) sight.values[{id, name}] = value.vector;
+    for (const auto& [name, value] : agent.vars) add(id, name, value);
+  }
+  for (int kind = 0; kind < std::ssize(world.links); ++kind) {
+    for (const auto& [ends, values] : world.links[kind]) {
+      sight.events += name_of_link(kind, ends) + "made\n";
+      for (const auto& [name, value] : values) add(ends.first, name_of_link(kind, ends) + name, value);
+    }
   }
   sight.values[time_key] = {plain::time_of(world.time)};
-  for (const auto& [name, value] : measures_of(world)) sight.values[{nobody, name}] = value.vector;
+  for (const auto& [name, value] : measures_of(world)) add(nobody, name, value);
   return sight;
 }
 
@@ -103,10 +142,24 @@ void resynchronise(plain::World& world, const Sight& engine) {
     agent.displacement = agent.displacement + offset_between(agent.position, position, world.geometry.period());
     agent.position = position;
     agent.size = engine.values.at({id, "size"}).x;
-    for (auto& [name, value] : agent.vars) value.vector = engine.values.at({id, name});
+    for (auto& [name, value] : agent.vars) {
+      if (const auto list = world.lists.find(name); list != world.lists.end()) {
+        std::vector<Vec> items;
+        while (items.size() < list->second.size())
+          items.push_back(engine.values.at({id, list->second.item_name(items.size())}));
+        value = plain::shaped(items, list->second, world.geometry.dimensions());
+      } else {
+        value = {world.variable_types.at(name), engine.values.at({id, name})};
+      }
+    }
     if (plain::is_cell(id)) continue;
     agent.heading = engine.values.at({id, "heading"});
     agent.speed = engine.values.at({id, "speed"}).x;
+  }
+  for (int kind = 0; kind < std::ssize(world.links); ++kind) {
+    for (auto& [ends, values] : world.links[kind]) {
+      for (auto& [name, value] : values) value.vector = engine.values.at({ends.first, name_of_link(kind, ends) + name});
+    }
   }
 }
 
@@ -213,6 +266,8 @@ std::string audit_reproducibility(const Scenario& scenario, int steps) {
   others["a run that is watched"] = outcome({.threads = 1}, [](Simulation& run) {
                                       run.measures();
                                       run.traits(0);
+                                      run.list_parameters();
+                                      if (!run.scenario().links().empty()) run.links(0);
                                       run.read(0, "position", Order::any);
                                       if (run.count(0) > 0) run.inspect(run.ids(0).back());
                                     }).first;

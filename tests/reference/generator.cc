@@ -8,22 +8,38 @@
 #include "classic.h"
 #include "grammar.h"
 #include "ground.h"
+#include "lists.h"
+#include "network.h"
 
 namespace covey::test {
 namespace {
 
+/// The theme that a newer one stands amid.
+Theme setting_of(Theme theme, std::uint64_t seed) {
+  if (theme != Theme::lists && theme != Theme::neighbours) return theme;
+  return std::array{Theme::flocks, Theme::ground, Theme::flocks, Theme::random_order, Theme::flocks}[seed % 5];
+}
+
 /// Lengths are chosen for agents that stand about two units apart. All species have the same variables but `rare`.
 class Author {
  public:
-  Author(std::uint64_t seed, Crowd crowd, Theme theme) : g_(seed), ground_(g_, theme), large_(crowd == Crowd::large) {}
+  Author(std::uint64_t seed, Crowd crowd, Theme theme)
+      : g_(seed),
+        ground_(g_, setting_of(theme, seed)),
+        lists_(g_, theme == Theme::lists || (theme == Theme::neighbours && seed % 2 == 0)),
+        network_(g_),
+        large_(crowd == Crowd::large),
+        is_social_(theme == Theme::neighbours),
+        is_rich_(theme == Theme::lists || is_social_) {}
 
   std::string scenario() {
     choose_world();
     choose_cast();
     define_arithmetic(g_, dimensions_);
     g_.define("dt", {"1", "1", "0.5", "0.1", "0.7", "2"});
-    write(
-        "parameters = { p0 = <0~2>, p1 = 'p0 + reach / 4', wind = <const_v>, reach = { value = <1~5> }, tick = <dt> }");
+    write("parameters = { p0 = <0~2>, p1 = 'p0 + reach / 4', wind = <const_v>, reach = { value = <1~5> }, tick = <dt>" +
+          lists_.define_world_names(dimensions_) + " }");
+    write_any(lists_.functions());
     write("functions.'blend(a, b)' = '0.25 * a + b * p0'");
     write("functions.'shake(x)' = 'x + uniform(0, 1) - uniform(0, 1)'");
     write("functions.'pull(s, rest)' = 'mean(s, tanh(distance - rest))'");
@@ -39,11 +55,15 @@ class Author {
       if (species == before_cells) g_.within([&] { write_cells(); }, "");
       if (species < species_) g_.within([&] { write_species(species); }, "");
     }
+    write_any(network_.tables(ground_.has_grid() || large_ ? std::vector<int>() : counts_));
     return text_;
   }
 
  private:
   void write(const std::string& pattern, int depth = 2) { text_ += g_.expand(pattern, depth) + "\n"; }
+  void write_any(const std::string& pattern, int depth = 2) {
+    if (!pattern.empty()) write(pattern, depth);
+  }
 
   /// An inline table of those keys that are not empty once expanded.
   std::string table(const Grammar::Patterns& keys, int depth = 2) {
@@ -61,12 +81,12 @@ class Author {
     open_ = form >= 8;
     mixed_ = form < 6 && g_.percent(35);
     wraps_ = form < 3 && !mixed_;
-    agents_ = large_ ? 12'000 : g_.percent(5) ? g_.between(100, 300) : g_.between(1, 40);
+    agents_ = large_ ? 12'000 : g_.percent(5) ? g_.between(100, 300) : g_.between(1, is_rich_ ? 24 : 40);
     layout_ = g_.one_of({"even", "even", "even", "clumps", "lattice", "huge"});
     // Whole, so that a lattice has exact ties.
     spread_ = std::ceil(std::pow(agents_, 1.0 / dimensions_) * g_.between(large_ ? 2 : 1, 3)) + 2;
     side_ = layout_ == "huge" ? 1e6 : layout_ == "clumps" ? 20 * spread_ : spread_;
-    obstacles_ = layout_ == "even" && g_.percent(50);
+    obstacles_ = layout_ == "even" && g_.percent(is_social_ ? 75 : 50);
     if (ground_.has_grid()) {
       layout_ = "even";
       obstacles_ = g_.percent(30);
@@ -91,6 +111,7 @@ class Author {
     g_.define("pick", {"first"});
     if (ground_.is_used()) g_.extend("pick", {"random", "random"});
     ground_.choose_cast(species_);
+    if (is_social_ && g_.percent(70)) network_.choose_kinds(species_);
   }
 
   /// A point within `share` of the side from the centre.
@@ -149,7 +170,7 @@ class Author {
   }
 
   void write_measures() {
-    g_.contexts["agent"] = [this] { define_fields(g_); };
+    g_.contexts["agent"] = [this] { define_fields(g_), lists_.define_fields(); };
     g_.define("measure",
               {"count(<species>)", "mean(<species>, <!agent <n>>)", "sd(<species>, <!agent <n>>)",
                "sum(<species>, <!agent <b>>)", "highest(<species>, <!agent <n>>, 0)",
@@ -161,8 +182,10 @@ class Author {
                "gini(<species>, abs(<!agent <n>>))"});
     if (side_ <= 100) g_.extend("measure", {"milling(<species>)", "extent(<species>)", "length(centroid(<species>))"});
     ground_.define_world_names();
+    network_.define_world_names();
     write("measures.m0 = 'tanh(<measure> / 9)'\nmeasures.m1 = '<measure>'", 1);
     write("measures.m2 = 'mean(<species>, <!agent <v>>)'", 1);
+    write_any(lists_.measures(), 1);
   }
 
   void write_plan() {
@@ -175,6 +198,7 @@ class Author {
                               "change = { where = 'id % 3 == 0', velocity = <const_v>, vars.n0 = 'n1 + 1' }",
                               "change = { species = '<species>', state = 's1', size = <0~1> }"};
     std::ranges::copy(ground_.planned_changes(point(0.2)), std::back_inserter(actions));
+    std::ranges::copy(lists_.planned_changes(), std::back_inserter(actions));
     if (!obstacles_ && !ground_.has_grid()) {
       actions.push_back("add = { species = '<species>', count = <1:4>, position = " + point(0.2) + ", vars.n1 = 2 }");
     }
@@ -215,7 +239,8 @@ class Author {
   }
 
   std::string assignments() {
-    return table({"<?60 n0 = 'clamp(<n>, -9, 9)'>", "n1 = '3 * tanh(<n> / 5)'", "<?35 v0 = 'limit(<v>, 5)'>",
+    const std::string lists = lists_.assignments();
+    return table({"<?60 n0 = 'clamp(<n>, -9, 9)'>", "n1 = '3 * tanh(<n> / 5)'" + lists, "<?35 v0 = 'limit(<v>, 5)'>",
                   "<?25 b0 = '<b>'>", "<?35 a0 = '<a>'>", "<?15 size = 'abs(tanh(<n>))'>"},
                  g_.between(1, 3));
   }
@@ -229,7 +254,7 @@ class Author {
          species == Ground::patch || g_.percent(inherits ? 15 : 50) ? "species = '<species>'" : "", g_.one_of(places),
          ground_.is_used() ? "<?30 count = " + g_.one_of({"2", "<0~3>", "'index % 3'"}) + ">" : "",
          "<?40 heading = '<v> + <const_v>'>", "<?40 speed = 'min(abs(<n>), 2)'>", "<?30 size = 'size / 2'>",
-         "<?30 state = '<any_state>'>", "<?50 vars = { n0 = 'tanh(<n>)', a0 = 'self' }>"},
+         "<?30 state = '<any_state>'>", "<?50 vars = { n0 = 'tanh(<n>)', a0 = 'self'" + lists_.heirlooms() + " }>"},
         1);
   }
 
@@ -245,6 +270,7 @@ class Author {
     write(action < 2 ? "if = '(id + step) % <4:9> == 0 and <b>'" : "<?60 if = '<b>'>");
     write("set = " + assignments() + "\n<?35 goto = '<goto>'>\n<?25 raise = 'Own'>\n<?10 say = 'I am {id}'>");
     write(ground_.rule_keys(species), 1);
+    write_any(network_.rule_keys(species), 1);
     if (action == 0 && species != Ground::patch) write("die = true");
     if (action != 1) return;
     const std::string first = spawn(species);
@@ -259,8 +285,8 @@ class Author {
     write("<?25 in = '<any_state>'>\n<?40 if = '<b>'>", 1);
     write("<?25 view_degrees = <20~340>>\n<?40 where = '<!pair <b>>'>\n<?40 pick = '<pick>'>", 1);
     write("<?30 chance = <0~1>>\n<?30 goto = '<!pair <goto>>'>\n<?20 say = 'I bite {other.id}'>", 1);
-    write("<?70 set = { n0 = 'clamp(<!pair <n>>, -9, 9)', a0 = 'other' }>");
-    write("<?50 set_other = { bites = 'tanh(other.bites + <!pair <n>>)' }>");
+    write("<?70 set = { n0 = 'clamp(<!pair <n>>, -9, 9)', a0 = 'other'" + lists_.meal_of_eater() + " }>");
+    write("<?50 set_other = { bites = 'tanh(other.bites + <!pair <n>>)'" + lists_.meal_of_prey() + " }>");
   }
 
   /// Meals within the species, which write one variable of both the eater and its prey.
@@ -276,6 +302,16 @@ class Author {
     const std::string of = of_cells ? "of = 'patch'" : species == Ground::patch ? "of = <of>" : "<?50 of = <of>>";
     if (g_.percent(70)) return {of, "cells = <cells>", "<?60 pattern = '<pattern>'>"};
     return {of, of_cells || species == Ground::patch ? "radius = <0~2>" : "radius = <radius>"};
+  }
+
+  /// The keys of a sense that say whom it holds, if that is by Voronoi cells, by sight or with walls.
+  Grammar::Patterns special_reach(int species) {
+    const std::string radius = large_ ? "radius = <radius>" : "<?35 radius = <radius>>";
+    const int way = g_.between(0, 2);
+    if (way == 0 || ground_.in_random_order(species))
+      return {"of = " + g_.one_of({"'walls'", "['walls']", "['<species>', 'walls']", "['walls', 'k0']"}), radius};
+    return {species == Ground::patch ? "of = <of>" : "<?50 of = <of>>", radius,
+            way == 1 && dimensions_ == 2 ? "voronoi = true" : "visible = true"};
   }
 
   void write_senses(int species) {
@@ -301,23 +337,27 @@ class Author {
                                                 : counted ? "<?40 radius = <radius>>"
                                                           : "<?90 radius = <radius>>"};
       if (ground_.has_grid() && (large_ || species == Ground::patch || g_.percent(90))) keys = reach_on_grid(species);
+      if (is_social_ && g_.percent(species == Ground::patch ? 25 : 60)) keys = special_reach(species);
       keys.insert(keys.end(), {counted ? "nearest = <1:8>" : "",
                                "<?25 view_degrees = " + g_.one_of({"<20~340>", "'101 + 50 * (id % 5)'"}) + ">",
                                "<?30 where = '" + g_.one_of(tests) + "'>", "<?20 self = true>"});
       write("sense." + names.back() + " = " + table(keys));
     }
     g_.define("sense", names);
+    write_any(network_.define_senses(species));
   }
 
   /// The senses and lets of a species, and all else that its rules may use.
   void write_names(int species) {
     define_fields(g_);
+    lists_.define_fields();
     g_.extend("n", {"m0"});
     g_.extend("b", {"in_state(<any_state>)"});
     write_senses(species);
     ground_.define_rule_names(species);
     g_.extend("v", {"wander(0.3)"});
     if (large_) g_.extend("v", {"limit(anywhere(), 1)"});
+    write_any(lists_.define_rule_names());
     write("let.l0 = '<n>'");
     g_.extend("n", {"l0", "l0"});
     write("let.l1 = '<v>'");
@@ -326,7 +366,7 @@ class Author {
 
   void write_cells() {
     ground_.define_start_names(Ground::patch);
-    write("[species.patch]\n" + ground_.patch_keys(), 0);
+    write("[species.patch]\n" + ground_.patch_keys(lists_.variables(false)), 0);
     write_names(Ground::patch);
     write(ground_.patch_rules());
     write_rules(Ground::patch, "species.patch");
@@ -336,8 +376,9 @@ class Author {
     const std::string name = fmt::format("species.k{}", species);
     const int count = species == 0 ? agents_ : g_.percent(40) ? g_.between(0, 3) : agents_ / g_.between(1, 4);
     write("[" + name + "]\n" + ground_.species_keys(species, count));
+    counts_.push_back(count);
     temper_.clear();
-    if (species > 0 && !ground_.is_used() && g_.percent(25)) {
+    if (species > 0 && !ground_.is_used() && !network_.is_used() && g_.percent(25)) {
       write("like = 'k0'\nvars.n1 = <-2~2>\nmove = " + move());
       return;
     }
@@ -353,7 +394,8 @@ class Author {
                  layout_ == "lattice" ? "" : speed, "<?60 size = 'uniform(0, 1)'>", "<?30 state = '<any_state>'>"}));
     ground_.define_start_names(species);
     write("vars = " + table({"n0 = 'uniform(-2, 2)'", "n1 = '<n> + id % 3'", "v0 = 'heading * n0'", "a0 = 'nobody'",
-                             "b0 = 'id % 2 == 1'", "bites = 0", species == 0 ? "rare = 'id % 4 + 1'" : ""},
+                             "b0 = 'id % 2 == 1'", "bites = 0" + lists_.variables(species == 0),
+                             species == 0 ? "rare = 'id % 4 + 1'" : ""},
                             0));
     write_names(species);
     write("move = " + move());
@@ -373,6 +415,7 @@ class Author {
       headers.push_back(headers[0] + "\nturn = '" + pass + "'");
     for (const std::string& header : headers) {
       const bool is_pass = header != headers[0];
+      if (const std::string rule = network_.first_rule(species); !rule.empty()) write(header + "\n" + rule);
       // The first species always sends, so that each event's value has a type.
       if ((species == 0 && !is_pass) || g_.percent(species == Ground::patch ? 20 : 40)) {
         write(header + "\nif = '<b>'\nsend = [{ event = 'Number', to = '<to>', value = 'tanh(<n>)' }, " +
@@ -386,7 +429,11 @@ class Author {
 
   Grammar g_;
   Ground ground_;
-  bool large_;
+  ListWords lists_;
+  NetworkWords network_;
+  /// `is_social_` is of `Theme::neighbours`, and `is_rich_` of that and `Theme::lists`.
+  bool large_, is_social_, is_rich_;
+  std::vector<int> counts_;
   std::string text_, layout_, temper_;
   int dimensions_ = 2, species_ = 1, agents_ = 0;
   bool round_ = false, open_ = false, wraps_ = false, mixed_ = false, obstacles_ = false;

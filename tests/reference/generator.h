@@ -21,6 +21,10 @@ enum class Theme : std::uint8_t {
   random_order,
   /// On a grid, and as spare as the classic models.
   classic,
+  /// Lists and loops, amid one of the first three themes.
+  lists,
+  /// Links, and senses by Voronoi cells, by sight and of walls, amid one of the first three. Half have lists too.
+  neighbours,
 };
 
 /// The text of a valid scenario that cannot fail. The same seed gives the same text with any compiler.

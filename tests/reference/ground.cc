@@ -121,12 +121,13 @@ std::string Ground::start_position(int species) {
   return "position = '" + g_.one_of(places) + "'";
 }
 
-std::string Ground::patch_keys() {
+std::string Ground::patch_keys(const std::string& further_variables) {
   std::string text = fmt::format("grid = {}\n{}", side_, cast_[patch].in_random_order ? "order = 'random'\n" : "");
   text += "<?60 start.state = '<any_state> if chance(0.5) else <any_state>'>\n";
   text += "vars = { n0 = '" + g_.one_of({"uniform(-2, 2)", "integer(0, 2)", "1"}) +
           "', n1 = '<n> + index % 3', v0 = 'limit(position - center, 2)', a0 = 'nobody', b0 = 'index % 2 == 1', "
-          "bites = 0, far = '0 if index == 0 else 99' }\n";
+          "bites = 0, far = '0 if index == 0 else 99'" +
+          further_variables + " }\n";
   text += "states = { s0 = {}, s1.group = 'g', s2.group = 'g' }\n";
   return text + "sense.beside = { cells = 1, pattern = '<pattern>' }";
 }

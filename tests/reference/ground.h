@@ -26,6 +26,7 @@ class Ground {
   std::string world_size() const;
 
   void choose_cast(int species);
+  bool in_random_order(int species) const { return cast_[species].in_random_order; }
   /// The keys `turns` and `setup`.
   std::string turns();
   const Grammar::Patterns& passes_of(int species) const { return cast_[species].passes; }
@@ -35,7 +36,7 @@ class Ground {
   /// The key `position` of `start`, if it is to have one.
   std::string start_position(int species);
   /// The keys of the cells, and the rules that only they can have.
-  std::string patch_keys();
+  std::string patch_keys(const std::string& further_variables);
   std::string patch_rules();
 
   /// Adds to the grammar what the world's formulas may use; then what a species' first values may, and its rules.

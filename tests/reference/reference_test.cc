@@ -30,7 +30,8 @@ void check_random_scenarios(Crowd crowd, Theme theme, int count, const Check& fa
   const int first = setting("COVEY_FIRST_SCENARIO", 1);
   for (int seed = first; seed < first + count; ++seed) {
     const std::string name =
-        fmt::format("{}-{}{}.toml", std::array{"flocks", "ground", "order", "classic"}[static_cast<int>(theme)],
+        fmt::format("{}-{}{}.toml",
+                    std::array{"flocks", "ground", "order", "classic", "lists", "neighbours"}[static_cast<int>(theme)],
                     crowd == Crowd::large ? "large-" : "", seed);
     const std::string text = random_scenario(seed, crowd, theme);
     std::string fault;
@@ -140,10 +141,66 @@ TEST(RandomClassicScenarios, RunAsThePlainSimulatorRunsThemWithEventsAndWithout)
   EXPECT_GT(reached.at("independent turn"), count / 5);
 }
 
+TEST(RandomScenariosWithLists, RunAsThePlainSimulatorRunsThemOnOneTwoAndSevenThreads) {
+  const int count = setting("COVEY_SCENARIOS", usual_count);
+  expect_reached(compare_random_scenarios(Theme::lists, count, {1, 2, 7}), count,
+                 {"sum of a generator",
+                  "mean of a generator",
+                  "min of a generator",
+                  "max of a generator",
+                  "any of a generator",
+                  "all of a generator",
+                  "argmin of a generator",
+                  "argmax of a generator",
+                  "generator with no items",
+                  "loop over a sense",
+                  "loop over a sense for each neighbour",
+                  "loop for each neighbour",
+                  "aggregate in a loop",
+                  "species in a loop",
+                  "sum of lists",
+                  "draw in a loop",
+                  "draw in an outer loop over a sense",
+                  "negative index",
+                  "agent in a list",
+                  "vector in a list",
+                  "list in a list",
+                  "list as an argument",
+                  "list of one that has none",
+                  "agent in random order",
+                  "cells by cells"});
+}
+
+TEST(RandomScenariosWithLinksAndNewSenses, RunAsThePlainSimulatorRunsThemOnOneTwoAndSevenThreads) {
+  const int count = setting("COVEY_SCENARIOS", usual_count);
+  expect_reached(compare_random_scenarios(Theme::neighbours, count, {1, 2, 7}), count,
+                 {"link made",
+                  "link made anew",
+                  "link kept",
+                  "link asked for twice",
+                  "link passed over",
+                  "link removed",
+                  "link of the dead",
+                  "link from an edge list",
+                  "linked",
+                  "variable of a link",
+                  "sense by links",
+                  "sense by incoming links",
+                  "Voronoi",
+                  "Voronoi in a wrapped world",
+                  "Voronoi cells that meet at a corner",
+                  "Voronoi cell of two",
+                  "some visible and some hidden",
+                  "walls",
+                  "agents and walls",
+                  "two walls with one nearest point",
+                  "wall put in a variable"});
+}
+
 TEST(RandomScenarios, LargeEnoughForThreadsGiveTheSameBitsEverywhere) {
   const detail::EagerSharing sharing;
   const detail::GeneratedOnce::Eager generating;
-  for (const Theme theme : {Theme::flocks, Theme::ground, Theme::classic}) {
+  for (const Theme theme : {Theme::flocks, Theme::ground, Theme::classic, Theme::neighbours}) {
     check_random_scenarios(Crowd::large, theme, setting("COVEY_LARGE_SCENARIOS", 1),
                            [](const Scenario& scenario) { return audit_reproducibility(scenario, 3); });
   }

@@ -14,7 +14,14 @@ double World::draw(detail::Site site, Id id, Id other) const {
 
 double Evaluator::draw(detail::Site at) const {
   if (in_argument && drawn_for != nobody) ++moment.pairs_in_arguments;
-  return world().draw(at, self != nullptr ? self->id : nobody, drawn_for);
+  double drawn = draws_once ? detail::draw(detail::draw_key(world().seed, at), nobody, nobody, 0)
+                            : world().draw(at, self != nullptr ? self->id : nobody, drawn_for);
+  for (const Pass& pass : loops) {
+    if (pass.gave_other) continue;
+    drawn = detail::lot(drawn, pass.number);
+    ++world().reached[pass.over_sense ? "draw in an outer loop over a sense" : "draw in a loop"];
+  }
+  return drawn;
 }
 
 std::optional<Value> Evaluator::drawn(const Expr& expr, const std::vector<Value>& args) const {

@@ -6,6 +6,20 @@
 #include "travel.h"
 
 namespace covey::plain {
+namespace {
+
+Value without_walls(const World& world, const Value& value) {
+  if (value.type == Type::agent && is_wall(id_in(value))) {
+    ++world.reached["wall put in a variable"];
+    return agent_value(nobody);
+  }
+  if (!value.items) return value;
+  Items items;
+  for (const Value& item : *value.items) items.push_back(without_walls(world, item));
+  return list_of(std::move(items), world.geometry.dimensions());
+}
+
+}  // namespace
 
 void note(World& world, Kind kind, const Agent& agent, const std::string& text, Id other) {
   world.events.push_back({.kind = kind, .id = agent.id, .species = agent.species, .other = other, .text = text});
@@ -70,7 +84,7 @@ void put(const World& world, Agent& agent, const std::string& key, const Value& 
     enter(agent, static_cast<int>(value.number()));
   } else if (std::ranges::any_of(world.spec->species[agent.species].start.vars,
                                  [&](const detail::Definition& each) { return each.name.text == key; })) {
-    agent.vars[key] = value;
+    agent.vars[key] = without_walls(world, value);
   }
 }
 

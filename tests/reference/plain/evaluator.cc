@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "cells.h"
-#include "travel.h"
+#include "links.h"
 
 namespace covey::plain {
 namespace {
@@ -28,22 +28,11 @@ Value combined(const World& world, const Value& a, const std::string& sign, cons
   return sign == "%" ? remainder : std::round((a.number() - remainder) / b.number()) + 0.0;
 }
 
-bool compared(const Value& a, const std::string& sign, const Value& b) {
-  if (sign == "==" || sign == "!=") return (a.vector == b.vector) == (sign == "==");
-  return a.number() == b.number() ? sign.size() == 2 : (a.number() < b.number()) == (sign[0] == '<');
-}
+bool is_name(const Expr& expr, std::string_view name) { return expr.kind == Expr::Kind::name && expr.text == name; }
 
-/// All that may be in a sense, in order of id: every agent, or the cells of a box that holds it.
-std::vector<const Agent*> candidates(const Moment& moment, const Agent& self, const detail::SenseSpec& sense,
-                                     double cells) {
-  std::vector<const Agent*> found;
-  if (std::ranges::count(sense.of, moment.world.spec->grid) > 0) {
-    for (const Id id : cells_around(moment.world, self.position, cells)) found.push_back(moment.find(id));
-  }
-  for (auto at = moment.agents.begin(); at != moment.agents.end() && !is_cell(at->first); ++at) {
-    if (std::ranges::count(sense.of, at->second.species) > 0) found.push_back(&at->second);
-  }
-  return found;
+bool compared(const World& world, const Value& a, const std::string& sign, const Value& b) {
+  if (sign == "==" || sign == "!=") return are_equal(a, b, world.geometry.dimensions()) == (sign == "==");
+  return a.number() == b.number() ? sign.size() == 2 : (a.number() < b.number()) == (sign[0] == '<');
 }
 
 }  // namespace
@@ -67,62 +56,59 @@ Vec Moment::offset(const Agent& from, const Agent& to) const {
   return offset_between(from.position, to.position, world.geometry.period());
 }
 
-const std::vector<const Agent*>& Moment::neighbours(Id id, const detail::SenseSpec& sense) const {
-  if (const auto known = sensed.find({id, &sense}); known != sensed.end()) return known->second;
-  const Agent& self = agents.at(id);
-  const Evaluator own{*this, &self};
-  // Whether two paths end on the very same spot is a matter of rounding.
-  const double radius = std::max(own.number(sense.radius, INFINITY), world.blurred(0, 1));
-  const double half_view = own.number(sense.view_degrees, 360) * std::numbers::pi / 360;
-  const double cells = sense.cells ? std::floor(own(sense.cells).number() + 0.5) : radius / world.side + 1;
-  std::vector<const Agent*> found;
-  for (const Agent* candidate : candidates(*this, self, sense, cells)) {
-    const Agent& other = *candidate;
-    if (other.id == id && !sense.self) continue;
-    if (sense.cells && !is_within(world, self.position, other.position, cells, sense.pattern)) continue;
-    const Vec way = offset(self, other);
-    if (dot(way, way) > radius * radius) continue;
-    if (way != Vec{} && std::atan2(length(cross(self.heading, way)), dot(self.heading, way)) > half_view) continue;
-    if (!own.meeting(other).holds(sense.where)) continue;
-    if (in_sight(world.geometry, self.position, way)) {
-      found.push_back(&other);
-    } else if (sense.cells) {
-      ++world.reached["sense by cells cut by an obstacle"];
-    }
-  }
-  if (sense.nearest) {
-    std::ranges::stable_sort(found, {}, [&](const Agent* at) { return dot(offset(self, *at), offset(self, *at)); });
-    found.resize(std::min(found.size(), static_cast<std::size_t>(own.number(sense.nearest, 0))));
-    std::ranges::sort(found, {}, &Agent::id);
-  }
-  if (sense.cells && !found.empty()) ++world.reached[is_cell(found[0]->id) ? "cells by cells" : "agents by cells"];
-  if (std::ranges::any_of(found, [&](const Agent* at) { return world.have_acted.contains(at->id); }))
-    ++world.reached["sensed one that had just acted"];
-  return sensed[{id, &sense}] = std::move(found);
-}
-
 Value Evaluator::operator()(const FormulaPtr& formula) const {
-  return Evaluator{
-      .moment = moment, .self = self, .other = other, .heard = heard, .site = formula->site, .drawn_for = drawn_for}
+  KnownLists known;
+  return Evaluator{.moment = moment,
+                   .self = self,
+                   .other = other,
+                   .heard = heard,
+                   .site = formula->site,
+                   .drawn_for = drawn_for,
+                   .draws_once = draws_once,
+                   .link = link,
+                   .known_lists = known_lists != nullptr ? known_lists : &known}
       .value(formula->expr);
 }
 
-Evaluator Evaluator::meeting(const Agent& neighbour) const {
+Value Evaluator::once(const FormulaPtr& formula) const {
+  return defined(formula, {.moment = moment, .draws_once = true});
+}
+
+Value Evaluator::defined(const FormulaPtr& formula, Evaluator there) const {
+  if (known_lists == nullptr) return there(formula);
+  const std::tuple key(formula.get(), there.self, there.other);
+  if (const auto known = known_lists->find(key); known != known_lists->end()) return known->second;
+  there.known_lists = known_lists;
+  Value result = there(formula);
+  if (result.items) known_lists->emplace(key, result);
+  return result;
+}
+
+Evaluator Evaluator::meeting(const Agent& neighbour, const detail::SenseSpec* sense) const {
   Evaluator pair = *this;
   pair.self = moment.find(self->id);
   pair.other = &neighbour;
   pair.drawn_for = neighbour.id;
+  if (sense != nullptr && is_by_links(sense->among)) pair.link = link_followed(moment, *sense, *self, neighbour);
+  for (Pass& pass : pair.loops) pass.gave_other = false;
   return pair;
 }
 
 Evaluator Evaluator::at_outset() const {
   const Moment& outset = world().outset != nullptr ? *world().outset : moment;
-  return {outset, self, other, heard, function, call, caller, site, nobody, in_argument};
+  Evaluator then{outset, self, other, heard, function, call, caller, site, nobody, in_argument};
+  then.known_lists = known_lists;
+  std::ranges::remove_copy_if(loops, std::back_inserter(then.loops), &Pass::over_sense);
+  return then;
+}
+
+const Agent* Evaluator::find(Id id) const {
+  return is_wall(id) ? &moment.walls_around(*self).at(id - first_wall) : moment.find(id);
 }
 
 std::optional<Vec> Evaluator::place_of(const Value& value) const {
   if (value.type != Type::agent) return value.vector;
-  const Agent* agent = self != nullptr && id_in(value) == self->id ? self : moment.find(id_in(value));
+  const Agent* agent = self != nullptr && id_in(value) == self->id ? self : find(id_in(value));
   return agent != nullptr ? std::optional(agent->position) : std::nullopt;
 }
 
@@ -140,7 +126,7 @@ Value Evaluator::value(const Expr& expr) const {
   const auto part = [&](std::size_t i) { return value(expr.args[i]); };
   const auto is_true = [&](const Expr& operand) { return value(operand).number() != 0; };
   const auto living = [&](const Value& of) {
-    return of.type == Type::agent && moment.find(id_in(of)) == nullptr ? agent_value(nobody) : of;
+    return of.type == Type::agent && find(id_in(of)) == nullptr ? agent_value(nobody) : of;
   };
   switch (expr.kind) {
     case Expr::Kind::number:
@@ -152,15 +138,39 @@ Value Evaluator::value(const Expr& expr) const {
     case Expr::Kind::call:
       return called(expr);
     case Expr::Kind::field:
-      if (expr.args[0].text == "event") return expr.text == "value" ? heard->value : agent_value(heard->sender);
-      if (expr.args[0].kind == Expr::Kind::name && expr.args[0].text == "self") return field(self, expr.text);
+      if (is_name(expr.args[0], "event")) return expr.text == "value" ? heard->value : agent_value(heard->sender);
+      if (is_name(expr.args[0], "self")) return field(self, expr.text);
+      if (is_name(expr.args[0], "link") && link != nullptr) {
+        ++world().reached["variable of a link"];
+        if (in_argument) ++moment.pairs_in_arguments;
+        return link->at(expr.text);
+      }
       if (const Value whole = part(0); whole.type == Type::agent) {
-        return field(moment.find(id_in(whole)), expr.text);
+        return field(find(id_in(whole)), expr.text);
       } else {
         return whole.vector[expr.text[0] - 'x'];
       }
-    case Expr::Kind::vector:
-      return Vec{part(0).number(), part(1).number(), expr.args.size() > 2 ? part(2).number() : 0};
+    case Expr::Kind::vector: {
+      Items items;
+      for (const Expr& item : expr.args) items.push_back(value(item));
+      return list_of(std::move(items), dimensions());
+    }
+    case Expr::Kind::item: {
+      const Value list = part(0);
+      const double index = part(1).number();
+      Value item = item_at(list, index, dimensions());
+      if (index < 0) ++world().reached["negative index"];
+      if (item.type == Type::agent && id_in(item) != nobody) ++world().reached["agent in a list"];
+      if (item.type == Type::vector || item.items)
+        ++world().reached[item.items ? "list in a list" : "vector in a list"];
+      return item;
+    }
+    case Expr::Kind::comprehension:
+      return comprehension(expr);
+    case Expr::Kind::loop_variable:
+      return std::ranges::find(loops.rbegin(), loops.rend(), expr.text, &Pass::variable)->value;
+    case Expr::Kind::generator:
+      break;
     case Expr::Kind::unary:
       return expr.text == "not" ? truth(!is_true(expr.args[0])) : combined(world(), 0, expr.text, part(0));
     case Expr::Kind::arithmetic: {
@@ -171,7 +181,7 @@ Value Evaluator::value(const Expr& expr) const {
     }
     case Expr::Kind::comparison:
       for (std::size_t i = 1; i < expr.args.size(); ++i) {
-        if (!compared(living(part(i - 1)), expr.operators[i - 1], living(part(i)))) return truth(false);
+        if (!compared(world(), living(part(i - 1)), expr.operators[i - 1], living(part(i)))) return truth(false);
       }
       return truth(true);
     case Expr::Kind::logic:
@@ -184,6 +194,8 @@ Value Evaluator::value(const Expr& expr) const {
 }
 
 const std::string& Evaluator::name_in(const Expr& argument) const {
+  static const std::string none;
+  if (argument.kind != Expr::Kind::name) return none;
   for (std::size_t i = 0; function != nullptr && i < function->arguments.size(); ++i) {
     if (function->arguments[i] == argument.text) return caller->name_in(call->args[i]);
   }
@@ -196,12 +208,16 @@ Value Evaluator::named(const std::string& name) const {
     Evaluator there = *caller;
     there.self = self;
     there.in_argument = true;
-    return there.value(call->args[i]);
+    if (there.other == nullptr) there.other = other, there.link = link;
+    Value argument = there.value(call->args[i]);
+    if (argument.items) ++world().reached["list as an argument"];
+    return argument;
   }
   const World& w = world();
   if (const auto set = w.parameters.find(name); set != w.parameters.end()) return set->second;
-  if (const auto* parameter = entry_named(w.spec->parameters, name)) return Evaluator{moment}(parameter->formula);
-  if (const auto* measure = entry_named(w.spec->measures, name)) return Evaluator{moment}.at_outset()(measure->formula);
+  if (const auto* parameter = entry_named(w.spec->parameters, name)) return once(parameter->formula);
+  if (const auto* measure = entry_named(w.spec->measures, name))
+    return defined(measure->formula, Evaluator{moment}.at_outset());
   if (name == "pi") return std::numbers::pi;
   if (name == "inf") return std::numeric_limits<double>::infinity();
   if (name == "dt") return w.dt;
@@ -220,7 +236,7 @@ Value Evaluator::named(const std::string& name) const {
     return way != Vec{} ? w.blurred(unit(way)) : Vec{self->id == other->id ? 0.0 : self->id < other->id ? 1.0 : -1.0};
   }
   if (const auto* let = self != nullptr ? entry_named(species().lets, name) : nullptr)
-    return Evaluator{moment, self, other, heard}(let->formula);
+    return defined(let->formula, {.moment = moment, .self = self, .other = other, .heard = heard, .link = link});
   if (name == "world_size" && !w.variable_types.contains(name)) return w.geometry.size;
   if (name == "settled" && self == nullptr) return truth(w.settled);
   return field(self, name);
@@ -241,6 +257,11 @@ Value Evaluator::field(const Agent* agent, const std::string& name) const {
   if (name == "age" || name == "state_time") {
     const double time = time_of(name == "age" ? of.age : of.state_time);
     return world().dt_has_changed ? world().blurred(time) : time;
+  }
+  if (const auto list = world().lists.find(name); list != world().lists.end()) {
+    const ListInfo& shape = list->second;
+    ++world().reached["list of one that has none"];
+    return shaped(std::vector(shape.size(), shape.type == Type::agent ? Vec{nobody} : Vec{}), shape, dimensions());
   }
   if (!world().variable_types.contains(name)) {
     if (name == "index") return static_cast<double>(of.index);
@@ -263,11 +284,14 @@ Value Evaluator::called(const Expr& expr) const {
     return truth(agent != nullptr && agent->state >= 0 &&
                  world().spec->species[agent->species].states[agent->state].is_called(name_in(expr.args.back())));
   }
+  if (const auto result = generated(expr)) return *result;
+  if (const auto result = link_function(expr)) return *result;
   if (const auto result = aggregate(expr)) return *result;
-  if (const auto result = at_outset().group_measure(expr)) return *result;
+  if (const auto result = group_measure(expr)) return *result;
   if (const auto result = cell_function(expr)) return *result;
   std::vector<Value> args;
   for (const Expr& argument : expr.args) args.push_back(value(argument));
+  if (const auto result = list_function(expr.text, args)) return *result;
   if (const auto result = drawn(expr, args)) return *result;
   if (const auto result = spatial(expr.text, args)) return *result;
   if (const auto result = steering(expr.text, args)) return *result;

@@ -61,7 +61,51 @@ double gini(const std::vector<double>& values) {
   return differences == 0 ? 0 : differences / sums;
 }
 
+bool is_at_outset(const Evaluator& at) {
+  return (at.world().outset == nullptr || at.world().outset == &at.moment) && at.drawn_for == nobody;
+}
+
+Value zeroed(const Value& value, int dimensions) {
+  if (!value.items) return {};
+  Items items;
+  for (const Value& item : *value.items) items.push_back(item.type == Type::vector ? Vec{} : zeroed(item, dimensions));
+  return list_of(std::move(items), dimensions);
+}
+
+/// A sum over an empty species. Only a member can show how long a list `term` is, so one is made up.
+Value zero_of_shape(const Evaluator& outside, int species, const Expr& term) {
+  Agents agents = outside.moment.agents;
+  const Id id = outside.world().next_id;
+  agents[id] = {.id = id, .species = species, .position = outside.world().geometry.center(), .heading = {1}};
+  const Moment moment(outside.world(), agents);
+  Evaluator member{moment, &agents.at(id), nullptr, nullptr, outside.function, outside.call, outside.caller};
+  member.loops = outside.loops;
+  return zeroed(member.value(term), outside.dimensions());
+}
+
 }  // namespace
+
+Value summed(const World& world, const Items& terms, bool as_mean) {
+  const int dimensions = world.geometry.dimensions();
+  if (const auto list = std::ranges::find(terms, Type::list, &Value::type); list != terms.end()) {
+    ++world.reached["sum of lists"];
+    Items totals;
+    while (totals.size() < list->items->size()) {
+      Items column;
+      for (const Value& term : terms) column.push_back(item_at(term, static_cast<double>(totals.size()), dimensions));
+      totals.push_back(summed(world, column, as_mean));
+    }
+    return list_of(std::move(totals), dimensions);
+  }
+  Value total;
+  double bulk = 0;
+  for (const Value& term : terms) {
+    total = {term.type == Type::vector ? Type::vector : total.type, total.vector + term.vector};
+    bulk += term.type == Type::truth ? 0 : length(term.vector);
+  }
+  total = total.type == Type::vector ? Value(world.blurred(total.vector, bulk)) : world.blurred(total.number(), bulk);
+  return {total.type, total.vector / (as_mean ? std::max(static_cast<double>(terms.size()), 1.0) : 1)};
+}
 
 Vec turned(const World& world, Vec from, Vec to, double most) {
   if (angle_between(from, to) <= most) return to;
@@ -78,26 +122,29 @@ std::optional<Value> Evaluator::aggregate(const Expr& expr) const {
                                            "one_of",  "one_best", "median", "quantile", "gini"};
   if (!kinds.contains(kind)) return {};
   const auto* sense = sense_named(name_in(expr.args[0]));
-  if (sense == nullptr && world().outset != nullptr && world().outset != &moment) return at_outset().aggregate(expr);
+  if (sense == nullptr && !is_at_outset(*this)) return at_outset().aggregate(expr);
   const std::tuple key(&expr, site, sense != nullptr ? self->id : nobody);
   // Like any draw, a choice by chance is made anew for each pair or sibling.
-  const bool is_drawn_anew = kind.starts_with("one_") && drawn_for != nobody;
-  if (!is_drawn_anew && moment.aggregates.contains(key)) return moment.aggregates.at(key);
-  const auto group =
-      sense != nullptr ? moment.neighbours(self->id, *sense) : members(moment, species_named(name_in(expr.args[0])));
+  const bool varies = !loops.empty() || (kind.starts_with("one_") && drawn_for != nobody);
+  if (!varies && moment.aggregates.contains(key)) return moment.aggregates.at(key);
+  if (!loops.empty()) ++world().reached[sense != nullptr ? "aggregate in a loop" : "species in a loop"];
+  const int species = species_named(name_in(expr.args[0]));
+  const auto group = sense != nullptr ? moment.neighbours(self->id, *sense) : members(moment, species);
   if (group.empty() && expr.args.size() == 3 && kind != "quantile") return value(expr.args[2]);
   const long reads = moment.pairs_in_arguments;
-  const Value result = reduced(expr, group, sense != nullptr);
-  if (!is_drawn_anew && reads == moment.pairs_in_arguments) moment.aggregates.emplace(key, result);
+  const bool sums_none = group.empty() && sense == nullptr && (kind == "sum" || kind == "mean");
+  Value result = sums_none ? zero_of_shape(*this, species, expr.args[1]) : reduced(expr, group, sense);
+  if (!varies && reads == moment.pairs_in_arguments) moment.aggregates.emplace(key, result);
   return result;
 }
 
-Value Evaluator::reduced(const Expr& expr, const std::vector<const Agent*>& group, bool of_pairs) const {
+Value Evaluator::reduced(const Expr& expr, const std::vector<const Agent*>& group,
+                         const detail::SenseSpec* sense) const {
   const std::string& kind = expr.text;
   const auto term = [&](const Agent& member) -> Value {
     if (kind == "nearest") return -dot(moment.offset(*self, member), moment.offset(*self, member));
     if (expr.args.size() == 1) return truth(true);
-    if (of_pairs) return meeting(member).value(expr.args[1]);
+    if (sense != nullptr) return meeting(member, sense).value(expr.args[1]);
     Evaluator theirs = *this;
     theirs.self = &member;
     return theirs.value(expr.args[1]);
@@ -124,16 +171,9 @@ Value Evaluator::reduced(const Expr& expr, const std::vector<const Agent*>& grou
     return quantile(world(), values, kind == "median" ? 0.5 : value(expr.args[2]).number());
   }
   if (kind == "sum" || kind == "mean") {
-    Value total;
-    double bulk = 0;
-    for (const Agent* member : group) {
-      const Value next = term(*member);
-      total = {next.type == Type::vector ? Type::vector : total.type, total.vector + next.vector};
-      bulk += next.type == Type::truth ? 0 : length(next.vector);
-    }
-    total =
-        total.type == Type::vector ? Value(world().blurred(total.vector, bulk)) : world().blurred(total.number(), bulk);
-    return Value(total.type, total.vector / (kind == "mean" ? std::max(count, 1.0) : 1));
+    Items terms;
+    for (const Agent* member : group) terms.push_back(term(*member));
+    return summed(world(), terms, kind == "mean");
   }
   if (kind == "sd") {
     // Half the mean square difference of two members, which needs no mean.
@@ -164,6 +204,8 @@ std::optional<Value> Evaluator::group_measure(const Expr& expr) const {
   static const std::set<std::string> kinds{"centroid", "polarization", "milling",      "nearest_distance",
                                            "extent",   "groups",       "largest_group"};
   if (!kinds.contains(kind)) return {};
+  if (!is_at_outset(*this)) return at_outset().group_measure(expr);
+  if (!loops.empty()) return measured(expr);
   const std::tuple key(&expr, site, nobody);
   if (!moment.aggregates.contains(key)) moment.aggregates.emplace(key, measured(expr));
   return moment.aggregates.at(key);
@@ -210,7 +252,7 @@ Value Evaluator::measured(const Expr& expr) const {
 }
 
 std::optional<Value> Evaluator::spatial(const std::string& name, const std::vector<Value>& args) const {
-  if (name == "exists") return truth(moment.find(id_in(args[0])) != nullptr);
+  if (name == "exists") return truth(find(id_in(args[0])) != nullptr);
   if (name != "offset_to" && name != "distance_to" && name != "offset_between") return {};
   const auto place = [&](const Value& of) {
     return of.type == Type::agent ? place_of(of) : wrapped(world().geometry, of.vector);

@@ -57,6 +57,19 @@ void add_agents(World& world, int species, const Simulation& run) {
     Birth{species, {{"position", position}}}.deliver(world, moment);
 }
 
+void add_links(World& world, const Simulation& run) {
+  for (const LinkInfo& kind : run.scenario().links()) {
+    const Links given = run.links(static_cast<int>(world.links.size()));
+    auto& links = world.links.emplace_back();
+    for (std::size_t link = 0; link < given.ends.size() / 2; ++link) {
+      Values& values = links[{given.ends[2 * link], given.ends[2 * link + 1]}];
+      for (std::size_t i = 0; i < kind.variables.size(); ++i)
+        values[kind.variables[i].name] = {kind.variables[i].type, {given.values[i][link]}};
+      ++world.reached["link from an edge list"];
+    }
+  }
+}
+
 }  // namespace
 
 World world_like(const Simulation& run) {
@@ -69,8 +82,11 @@ World world_like(const Simulation& run) {
               .seed = run.seed()};
   for (const SpeciesInfo& species : run.scenario().species()) {
     for (const FieldInfo& variable : species.variables) world.variable_types[variable.name] = variable.type;
+    for (const ListInfo& list : species.lists) world.lists[list.name] = list;
   }
+  for (const ListInfo& list : run.scenario().list_measures()) world.lists[list.name] = list;
   const Simulation start = before_setup(run, *world.spec);
+  add_links(world, start);
   if (world.spec->grid) add_cells(world, *world.spec->grid, start);
   for (int species = 0; species < std::ssize(world.spec->species); ++species) {
     if (species != world.spec->grid) add_agents(world, species, start);

@@ -5,6 +5,7 @@
 
 #include "births.h"
 #include "deeds.h"
+#include "links.h"
 #include "turn.h"
 
 namespace covey::plain {
@@ -49,6 +50,7 @@ void carry_out(World& world, const detail::AtSpec& entry) {
         const Evaluator own{moment, &agent};
         if (std::ranges::count(edit.species, agent.species) > 0 && own.holds(edit.where)) act(edit, own);
       }
+      settle_links(world, {});
     }
   };
   each_chosen(entry.remove, [&](const detail::EditSpec&, const Evaluator& own) {
@@ -70,22 +72,32 @@ void carry_out(World& world, const detail::AtSpec& entry) {
 template <class Turns>
 void from_outset(World& world, const Turns& take_turns) {
   const Agents before = world.agents;
-  const Moment outset(world, before);
+  const Network linked = world.links;
+  const Moment outset(world, before, linked);
   world.outset = &outset;
   world.arrived = std::exchange(world.under_way, {});
   take_turns();
   world.outset = nullptr;
 }
 
-bool are_alike(const Agents& a, const Agents& b) {
-  const auto same_variable = [](const auto& one, const auto& two) { return one.second.vector == two.second.vector; };
+bool are_alike(const Moment& a, const Moment& b) {
+  const auto same_values = [&](const Values& these, const Values& those) {
+    return std::ranges::equal(these, those, [&](const auto& one, const auto& two) {
+      return are_equal(one.second, two.second, a.world.geometry.dimensions());
+    });
+  };
   const auto fields = [](const Agent& of) {
     return std::tie(of.id, of.position, of.heading, of.speed, of.size, of.state);
   };
-  return std::ranges::equal(a, b, [&](const auto& one, const auto& two) {
-    return fields(one.second) == fields(two.second) &&
-           std::ranges::equal(one.second.vars, two.second.vars, same_variable);
-  });
+  const auto same_agent = [&](const auto& one, const auto& two) {
+    return fields(one.second) == fields(two.second) && same_values(one.second.vars, two.second.vars);
+  };
+  const auto same_links = [&](const auto& these, const auto& those) {
+    return std::ranges::equal(these, those, [&](const auto& one, const auto& two) {
+      return one.first == two.first && same_values(one.second, two.second);
+    });
+  };
+  return std::ranges::equal(a.agents, b.agents, same_agent) && std::ranges::equal(a.links, b.links, same_links);
 }
 
 }  // namespace
@@ -97,7 +109,7 @@ void set_up(World& world) {
       ++world.pass;
       from_outset(world, [&] {
         take_turn(world, setup.turn, detail::site_within(0, "setup", entry));
-        world.settled = are_alike(world.agents, world.outset->agents);
+        world.settled = are_alike(Moment(world), *world.outset);
       });
       const Moment moment(world);
       if (world.settled && passes > 1) ++world.reached["setup settled"];

@@ -191,4 +191,14 @@ Vec wrapped(const Geometry& world, Vec point) {
   return point;
 }
 
+std::vector<Vec> image_shifts(const Geometry& world) {
+  std::vector<Vec> shifts{{}};
+  for (int axis = 0; axis < world.dimensions(); ++axis) {
+    const Vec across = Leg::along_axis(axis) * world.period()[axis];
+    if (across == Vec{}) continue;
+    for (const Vec shift : std::vector(shifts)) shifts.insert(shifts.end(), {shift - across, shift + across});
+  }
+  return shifts;
+}
+
 }  // namespace covey::plain

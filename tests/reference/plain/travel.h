@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "covey/geometry.h"
 
 namespace covey::plain {
@@ -32,5 +34,7 @@ bool has_escaped(const Geometry& world, Vec point);
 bool is_in_obstacle(const Geometry& world, Vec point);
 
 Vec wrapped(const Geometry& world, Vec point);
+/// What to add to a point to get it, and its next images across the wrapped edges.
+std::vector<Vec> image_shifts(const Geometry& world);
 
 }  // namespace covey::plain

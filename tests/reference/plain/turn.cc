@@ -8,6 +8,7 @@
 #include "births.h"
 #include "cells.h"
 #include "deeds.h"
+#include "links.h"
 #include "travel.h"
 
 namespace covey::plain {
@@ -70,7 +71,7 @@ void give(const detail::AddSpec& add, const Evaluator& own, Actor& giver) {
   }
 }
 
-void decide(World& world, const Moment& moment, Actor& actor, Id first_newborn) {
+void decide(World& world, const Moment& moment, Actor& actor, Id first_newborn, std::vector<LinkRequest>& requests) {
   Agent& agent = actor.agent;
   std::optional<int> next_state;
   std::set<std::string> raised;
@@ -87,7 +88,11 @@ void decide(World& world, const Moment& moment, Actor& actor, Id first_newborn) 
     for (const detail::SendSpec& message : rule.send) send(world, message, own, first_newborn);
     say(world, rule.say, own);
     for (const detail::AddSpec& add : rule.add) give(add, own, actor);
-    if (rule.jump && !actor.jump && own.place_of(own(rule.jump))) actor.jump = own(rule.jump);
+    request_links(rule, own, requests);
+    if (rule.jump && !actor.jump) {
+      const Value goal = own(rule.jump);
+      if (goal.type != Type::agent || moment.find(id_in(goal)) != nullptr) actor.jump = goal;
+    }
     for (const detail::SpawnSpec& spawn : rule.spawn)
       std::ranges::copy(conceive(spawn, own), std::back_inserter(actor.births));
     if (!rule.die) continue;
@@ -221,8 +226,9 @@ struct Turn {
   detail::Site site;
   bool in_random_order = world.spec->species[parts[0].species].random_order;
   Id first_newborn = world.next_id;
+  std::vector<LinkRequest> requests;
 
-  void take_for(const std::vector<Id>& ids) const {
+  void take_for(const std::vector<Id>& ids) {
     std::vector<Actor> actors;
     std::vector<Id> eaters;
     for (const Id id : ids) {
@@ -231,7 +237,7 @@ struct Turn {
       if (actors.back().pass.empty() && !is_cell(id)) eaters.push_back(id);
     }
     const Moment moment(world);
-    for (Actor& actor : actors) decide(world, moment, actor, first_newborn);
+    for (Actor& actor : actors) decide(world, moment, actor, first_newborn, requests);
     for (Actor& actor : actors) {
       if (actor.lives) plan_journey(world, moment, actor);
     }
@@ -244,6 +250,19 @@ struct Turn {
     for (const Actor& actor : actors) {
       for (const Birth& birth : actor.births) give_birth(birth);
     }
+  }
+
+  void take_one_by_one(std::vector<Id> ids) {
+    std::ranges::stable_sort(ids, {}, [&](Id id) { return world.draw(site, id); });
+    for (const Id id : ids) {
+      const bool lives = world.agents.contains(id);
+      ++world.reached[!lives        ? "killed before its time"
+                      : is_cell(id) ? "cell in random order"
+                                    : "agent in random order"];
+      if (lives) take_for({id});
+      world.have_acted.insert(id);
+    }
+    world.have_acted.clear();
   }
 
   void give_birth(const Birth& birth) const {
@@ -259,21 +278,17 @@ struct Turn {
 
 void take_turn(World& world, const detail::TurnSpec& turn, detail::Site site) {
   if (turn.empty()) return;
-  const Turn taken{world, turn, site};
+  Turn taken{world, turn, site};
   std::vector<Id> ids;
   for (const auto& [id, agent] : world.agents) {
     if (std::ranges::count(turn, agent.species, &detail::PartSpec::species) > 0) ids.push_back(id);
   }
-  if (!taken.in_random_order) return taken.take_for(ids);
-
-  std::ranges::stable_sort(ids, {}, [&](Id id) { return world.draw(site, id); });
-  for (const Id id : ids) {
-    const bool lives = world.agents.contains(id);
-    ++world.reached[!lives ? "killed before its time" : is_cell(id) ? "cell in random order" : "agent in random order"];
-    if (lives) taken.take_for({id});
-    world.have_acted.insert(id);
+  if (taken.in_random_order) {
+    taken.take_one_by_one(ids);
+  } else {
+    taken.take_for(ids);
   }
-  world.have_acted.clear();
+  settle_links(world, std::move(taken.requests));
 }
 
 }  // namespace covey::plain

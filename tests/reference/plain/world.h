@@ -12,6 +12,7 @@
 
 #include "covey/simulation.h"
 #include "scenario/spec.h"
+#include "value.h"
 
 // The contract, written as plainly as it reads: one agent at a time, every pair tried, formulas walked as trees. It
 // shares with the engine only the reading of the file and the source of random bits.
@@ -45,8 +46,14 @@ struct Agent {
 /// The cells of a grid are among them, and come last.
 using Agents = std::map<Id, Agent>;
 
-inline constexpr Id first_cell = 10'000'000'000'000;
-inline bool is_cell(Id id) { return id >= first_cell; }
+inline constexpr Id first_cell = 10'000'000'000'000, first_wall = 12'000'000'000'000;
+inline bool is_wall(Id id) { return id >= first_wall; }
+inline bool is_cell(Id id) { return id >= first_cell && !is_wall(id); }
+
+/// A link's two agents, in the order in which `Simulation::links` gives them.
+using Ends = std::pair<Id, Id>;
+/// For each kind of link, the values of each link.
+using Network = std::vector<std::map<Ends, Values>>;
 
 /// How often each of the rarer things has happened, by a few words for it.
 using Tally = std::map<std::string, long, std::less<>>;
@@ -64,6 +71,8 @@ struct Message {
 struct World {
   std::shared_ptr<const detail::Spec> spec;
   std::map<std::string, Type, std::less<>> variable_types;
+  /// The variables and measures that are lists.
+  std::map<std::string, ListInfo, std::less<>> lists;
   Geometry geometry;
   /// The side of a cell, or 0 where there are none.
   double side = 0;
@@ -76,6 +85,7 @@ struct World {
   Id next_id = 0;
   std::map<int, std::int64_t> ever_born;
   Agents agents;
+  Network links;
   /// Those that an `[[at]]` entry has set; the others follow their formulas.
   Values parameters;
   std::set<Id> held;
@@ -112,7 +122,7 @@ struct World {
 struct TooCostly : std::exception {};
 
 /// The start of a run, before its setup. Agents are placed where the engine put them, unless they draw free cells.
-/// What maps give to cells comes from the engine too.
+/// What maps give to cells, and the links of edge lists, come from the engine too.
 World world_like(const Simulation& run);
 
 /// Takes the passes of `run.setup`.
