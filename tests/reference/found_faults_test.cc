@@ -87,6 +87,14 @@ TEST(AnAgentInRandomOrder, ThatActsWithoutMovingStaysWhereItIs) {
     when.say = "here")toml");
 }
 
+TEST(AListWithANumberForEachAxis, IsSummedOverASenseAsAVector) {
+  expect_agreement(R"toml(
+    [species.a]
+    count = 3
+    sense.s = {}
+    move.heading = "sum(s, [distance + k for k in range(2)]) + mean([b.id + k for k in range(2)] for b in s)")toml");
+}
+
 TEST(ThePlan, ShowsTheFilterOfTheNearestByCells) {
   const Scenario scenario = Scenario::from_text(small_grid + R"toml(
     [species.a]

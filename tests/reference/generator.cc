@@ -308,8 +308,12 @@ class Author {
   Grammar::Patterns special_reach(int species) {
     const std::string radius = large_ ? "radius = <radius>" : "<?35 radius = <radius>>";
     const int way = g_.between(0, 2);
-    if (way == 0 || ground_.in_random_order(species))
-      return {"of = " + g_.one_of({"'walls'", "['walls']", "['<species>', 'walls']", "['walls', 'k0']"}), radius};
+    if (way == 0 || ground_.in_random_order(species)) {
+      Grammar::Patterns groups{"['<species>', 'walls']", "['walls', 'k0']"};
+      // A gift to walls alone is refused.
+      if (!ground_.is_used()) groups.insert(groups.end(), {"'walls'", "['walls']"});
+      return {"of = " + g_.one_of(groups), radius};
+    }
     return {species == Ground::patch ? "of = <of>" : "<?50 of = <of>>", radius,
             way == 1 && dimensions_ == 2 ? "voronoi = true" : "visible = true"};
   }

@@ -170,7 +170,7 @@ std::string ListWords::measures() const {
                    "[tanh(sum(<species>, <!i <!agent <n>>>)) for i in <all_k>]"});
   g_.define("m4", {"sum(<species>, trail)", "<table>", "[any(<species>, marks[i]) for i in range(4)]",
                    "[[count(<species>, ww[i][j] > 0) for i in <all_k>] for j in <all_k>]",
-                   "[groups(<species>, 1.1 + i) for i in range(4)]"});
+                   "[groups(<species>, 1.1) + i for i in range(4)]"});
   return "measures.m3 = '<m3>'\n<?50 measures.m4 = '<m4>'>";
 }
 

@@ -33,10 +33,15 @@ std::string NetworkWords::define_senses(int species) {
   std::string text;
   Grammar::Patterns ties;
   for (const Kind& kind : kinds_of(species)) {
+    const std::string partners = "for_" + kind.name;
+    text += fmt::format("sense.{} = {{ of = ['k{}'<?30 , 'walls'>], radius = <radius><?20 , self = true> }}\n",
+                        partners, species == kind.from ? kind.to : kind.from);
+    g_.define(kind.name + "_sense", {partners});
     Grammar::Patterns directions{""};
     if (kind.directed && kind.from == kind.to) directions = {"<?50 , direction = 'out'>", ", direction = 'in'"};
     for (const std::string& direction : directions) {
       ties.push_back(fmt::format("t{}", ties.size()));
+      g_.extend(kind.name + "_sense", {ties.back()});
       text += "sense." + ties.back() + " = { link = '" + kind.name + "'" + direction +
               "<?15 , radius = <radius>><?10 , view_degrees = <20~340>><?15 , nearest = <1:4>><?25 , where = '" +
               g_.one_of({"link.firm", "link.weight > 0.4", "other.id % 3 != 0", "chance(0.7)"}) + "'> }\n";
@@ -57,22 +62,25 @@ std::string NetworkWords::define_senses(int species) {
   return text;
 }
 
+std::string NetworkWords::action(const std::vector<Kind>& kinds, bool makes) const {
+  const Kind& kind = kinds[g_.between(0, static_cast<int>(kinds.size()) - 1)];
+  // What can never be of the right species is refused.
+  const std::string own = "<" + kind.name + "_sense>";
+  const std::string to = g_.one_of({own, own, own, "one_of(" + own + ")", "few", "nearest(few)", "<a> if <b> else a0"});
+  const char* values = "<?70 , vars.weight = 'tanh(<!pair <n>> + uniform(0, 1))'><?40 , vars.firm = '<!pair <b>>'>";
+  return fmt::format("{{ by = '{}', to = '{}'{} }}", kind.name, to, makes ? values : "");
+}
+
 std::string NetworkWords::rule_keys(int species) const {
   const std::vector<Kind> kinds = kinds_of(species);
   if (kinds.empty()) return "";
-  const auto action = [&](const Grammar::Patterns& targets, const std::string& values) {
-    const Kind& kind = kinds[g_.between(0, static_cast<int>(kinds.size()) - 1)];
-    return "{ by = '" + kind.name + "', to = '" + g_.one_of(targets) + "'" + values + " }";
-  };
-  const auto one_or_two = [&](const Grammar::Patterns& targets, const std::string& values) {
-    const std::string first = action(targets, values);
-    return g_.percent(75) ? first : "[" + first + ", " + action(targets, values) + "]";
-  };
-  const std::string links =
-      one_or_two({"<a>", "<sense>", "<sense>", "<tie>", "one_of(<sense>)"},
-                 "<?70 , vars.weight = 'tanh(<!pair <n>> + uniform(0, 1))'><?40 , vars.firm = '<!pair <b>>'>");
-  return "<?50 link = " + links + ">\n<?35 unlink = " + one_or_two({"<a>", "<sense>", "<tie>", "one_of(<tie>)"}, "") +
-         ">";
+  std::string keys;
+  for (const bool makes : {true, false}) {
+    const std::string first = action(kinds, makes);
+    keys += makes ? "<?50 link = " : "<?35 unlink = ";
+    keys += (g_.percent(75) ? first : "[" + first + ", " + action(kinds, makes) + "]") + ">\n";
+  }
+  return keys;
 }
 
 std::string NetworkWords::first_rule(int species) const {

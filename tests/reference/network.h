@@ -31,6 +31,7 @@ class NetworkWords {
   };
 
   std::vector<Kind> kinds_of(int species) const;
+  std::string action(const std::vector<Kind>& kinds, bool makes) const;
   std::string edge_list(const Kind& kind, const std::vector<int>& counts) const;
 
   Grammar& g_;

@@ -10,23 +10,18 @@ namespace {
 /// Products of such vectors are exact, so their ties are no matter of rounding.
 bool is_round(Vec v) { return v * 4 == Vec{std::floor(v.x * 4), std::floor(v.y * 4), std::floor(v.z * 4)}; }
 
-/// Whether some stretch of the line midway between the origin and `site` is no nearer to any other site. That line is
-/// `(site + t * site turned left) / 2`, and each other site bounds `t` on one side.
+/// Whether a stretch of the line midway between the origin and `site` is no nearer to any other site, and fills more
+/// than 1e-9 radians of the view. That line is `(site + t * site turned left) / 2`, and each other site bounds `t`.
 bool shares_a_side(const World& world, Vec site, const std::vector<Vec>& sites) {
   double low = -INFINITY, high = INFINITY;
   for (const Vec rival : sites) {
-    if (rival == site || rival == Vec{}) continue;
-    const double rough = is_round(site) && is_round(rival) ? 0 : length(rival) * (length(rival) + length(site));
-    const double room = world.blurred(dot(rival, rival - site), rough),
-                 slope = world.blurred(cross(site, rival).z, rough);
+    const double room = dot(rival, rival - site), slope = cross(site, rival).z;
     if (slope > 0) high = std::min(high, room / slope);
     if (slope < 0) low = std::max(low, room / slope);
-    if (low >= high || (slope == 0 && room < 0)) {
-      if (low == high) ++world.reached["Voronoi cells that meet at a corner"];
-      return false;
-    }
+    if (low > high || (slope == 0 && room < 0)) return false;
   }
-  return true;
+  if (low == high) ++world.reached["Voronoi cells that meet at a corner"];
+  return std::atan(high) - std::atan(low) > 1e-9;
 }
 
 /// Whether the line from the origin to `target` passes through a ball.
