@@ -95,6 +95,11 @@ TEST(AListWithANumberForEachAxis, IsSummedOverASenseAsAVector) {
     move.heading = "sum(s, [distance + k for k in range(2)]) + mean([b.id + k for k in range(2)] for b in s)")toml");
 }
 
+TEST(AJumpToAWall, DoesNothing) {
+  expect_agreement(R"toml(
+    species.a = { count = 3, sense.edges.of = "walls", when.jump = "nearest(edges)" })toml");
+}
+
 TEST(ThePlan, ShowsTheFilterOfTheNearestByCells) {
   const Scenario scenario = Scenario::from_text(small_grid + R"toml(
     [species.a]

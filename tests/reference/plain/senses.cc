@@ -73,7 +73,9 @@ const Group& Moment::neighbours(Id id, const detail::SenseSpec& sense) const {
     if (dot(way, way) > radius * radius) continue;
     if (way != Vec{} && std::atan2(length(cross(self.heading, way)), dot(self.heading, way)) > half_view) continue;
     if (!own.meeting(other, &sense).holds(sense.where)) continue;
-    if (is_by_links(sense.among) || is_wall(other.id) || in_sight(world.geometry, self.position, way)) {
+    // A wall does not hide itself.
+    const Vec line = is_wall(other.id) ? way * (1 - 1e-9) : way;
+    if (is_by_links(sense.among) || in_sight(world.geometry, self.position, line)) {
       found.push_back(&other);
     } else if (sense.cells) {
       ++world.reached["sense by cells cut by an obstacle"];
