@@ -11,8 +11,8 @@ set_source_files_properties(audit.cc PROPERTIES COMPILE_OPTIONS -O2)
 # A smaller slice, since the kernels are many times slower under a sanitizer.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   set_tests_properties(reference PROPERTIES ENVIRONMENT
-    "COVEY_SCENARIOS=15;GTEST_FILTER=Hashes.*:Random*.RunAs*:EachBundled.RunsAs*:*ShareTheWork/pulser:*ShareTheWork/wolf_sheep:*ShareTheWork/vicsek")
+    "COVEY_SCENARIOS=15;COVEY_RICH_SCENARIOS=2;GTEST_FILTER=Hashes.*:RareCases.*:Random*.RunAs*:EachBundled.RunsAs*:*ShareTheWork/pulser:*ShareTheWork/wolf_sheep:*ShareTheWork/vicsek")
 elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   set_tests_properties(reference PROPERTIES ENVIRONMENT
-    "COVEY_SCENARIOS=15;COVEY_LARGE_SCENARIOS=1;GTEST_FILTER=Random*:Forty*:*ShareTheWork*")
+    "COVEY_SCENARIOS=15;COVEY_RICH_SCENARIOS=3;COVEY_LARGE_SCENARIOS=1;GTEST_FILTER=Random*:Forty*:*ShareTheWork*")
 endif()

@@ -75,7 +75,7 @@ class Author {
   }
 
   void choose_world() {
-    dimensions_ = g_.between(2, 3);
+    dimensions_ = is_social_ && g_.percent(50) ? 2 : g_.between(2, 3);
     const int form = g_.between(0, ground_.has_grid() ? 5 : 9);
     round_ = form >= 6 && form < 8;
     open_ = form >= 8;
@@ -83,6 +83,7 @@ class Author {
     wraps_ = form < 3 && !mixed_;
     agents_ = large_ ? 12'000 : g_.percent(5) ? g_.between(100, 300) : g_.between(1, is_rich_ ? 24 : 40);
     layout_ = g_.one_of({"even", "even", "even", "clumps", "lattice", "huge"});
+    if (is_social_ && g_.percent(20)) layout_ = "lattice";
     // Whole, so that a lattice has exact ties.
     spread_ = std::ceil(std::pow(agents_, 1.0 / dimensions_) * g_.between(large_ ? 2 : 1, 3)) + 2;
     side_ = layout_ == "huge" ? 1e6 : layout_ == "clumps" ? 20 * spread_ : spread_;
@@ -307,7 +308,7 @@ class Author {
   /// The keys of a sense that say whom it holds, if that is by Voronoi cells, by sight or with walls.
   Grammar::Patterns special_reach(int species) {
     const std::string radius = large_ ? "radius = <radius>" : "<?35 radius = <radius>>";
-    const int way = g_.between(0, 2);
+    const int way = g_.between(0, 3);
     if (way == 0 || ground_.in_random_order(species)) {
       Grammar::Patterns groups{"['<species>', 'walls']", "['walls', 'k0']"};
       // A gift to walls alone is refused.
@@ -315,7 +316,7 @@ class Author {
       return {"of = " + g_.one_of(groups), radius};
     }
     return {species == Ground::patch ? "of = <of>" : "<?50 of = <of>>", radius,
-            way == 1 && dimensions_ == 2 ? "voronoi = true" : "visible = true"};
+            way > 1 && dimensions_ == 2 ? "voronoi = true" : "visible = true"};
   }
 
   void write_senses(int species) {
