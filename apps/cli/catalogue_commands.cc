@@ -8,6 +8,7 @@
 #include "api/catalogue.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/report.h"
 #include "cli/scenario_options.h"
 #include "cli/terminal.h"
 #include "cli/warnings.h"
@@ -105,8 +106,9 @@ class Check : public Command {
     std::vector<std::string> parts;
     if (species > 0) parts.push_back(fmt::format("{} of {} species", counted(simulation.count(), "agent"), species));
     if (grid) parts.push_back(counted(simulation.count(grid->species), "cell"));
-    return fmt::format("{} is valid: {}, {}.\n", detail::printable(scenario.name()), fmt::join(parts, " and "),
-                       warnings == 0 ? "no warnings" : counted(warnings, "warning"));
+    return fmt::format("{} is valid: {}, {}.\n{}{}", detail::printable(scenario.name()), fmt::join(parts, " and "),
+                       warnings == 0 ? "no warnings" : counted(warnings, "warning"), lists_report(scenario),
+                       links_report(simulation));
   }
 
   ScenarioOptions options_;

@@ -22,7 +22,7 @@ class PainterFeed {
   PainterFeed(const detail::Scene& scene, const RenderOptions& options)
       : painter_(scene, options.style),
         choice_(scene.frame_choice()),
-        has_cells_(scene.grid.has_value()),
+        has_layers_(scene.grid || !scene.links.empty()),
         trail_(options.style.trails ? static_cast<std::int64_t>(scene.tempo.trail) : 0) {}
 
   /// `next_picture` is the step of the next picture that is planned.
@@ -30,9 +30,10 @@ class PainterFeed {
     const bool may_end = !simulation.scenario().until().empty();
     const bool near = may_end || next_picture - simulation.steps_done() <= trail_;
     if (!near || trail_ == 0 || simulation.count() > detail::Painter::most_with_trails) return;
-    if (has_cells_) {
-      // Trails need no cells, which may cost far more than the agents.
-      painter_.show(detail::capture_frame(simulation, {.cells = std::nullopt, .with_looks = false}));
+    if (has_layers_) {
+      // Trails need no cells or links, which may cost far more than the agents.
+      painter_.show(
+          detail::capture_frame(simulation, {.cells = std::nullopt, .with_looks = false, .with_links = false}));
     } else {
       at(simulation);
     }
@@ -48,7 +49,7 @@ class PainterFeed {
  private:
   detail::Painter painter_;
   detail::FrameChoice choice_;
-  bool has_cells_;
+  bool has_layers_;
   std::int64_t trail_, shown_ = -1;
 };
 
@@ -144,6 +145,7 @@ void warn_of_caption(const detail::Scene& scene) {
     for (const StateInfo& state : species.states) legend += state.name;
     for (const LookInfo& look : species.looks) legend += look.by + look.condition;
   }
+  for (const LinkInfo& link : scene.links) legend += link.name;
   warn_of_missing_glyphs(scene.title, true);
   warn_of_missing_glyphs(legend);
 }

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "base/value_text.h"
+#include "io/list_values.h"
 #include "io/quote.h"
 
 namespace covey::cli {
@@ -93,13 +94,19 @@ std::string positions_text(const Simulation& simulation, int species) {
   return from == to ? "all at " + from : fmt::format("between {} and {}", from, to);
 }
 
+std::string map_names(const Scenario& scenario) {
+  std::vector<std::string> maps;
+  for (const MapFile& map : scenario.maps()) maps.push_back(printable(map.name));
+  return fmt::format("{}", fmt::join(maps, ", "));
+}
+
 std::string cells_text(const Simulation& simulation) {
   const Grid grid = simulation.grid().value();
   const auto counts = std::span(grid.counts).first(simulation.scenario().dimensions());
-  std::vector<std::string> maps;
-  for (const MapFile& map : simulation.scenario().maps()) maps.push_back(printable(map.name));
+  // With links, some of the files may be edge lists, so they get a line of their own.
+  const std::string maps = simulation.scenario().links().empty() ? map_names(simulation.scenario()) : "";
   return fmt::format("{} cells of side {}{}{}", fmt::join(counts, " by "), rounded(grid.side),
-                     maps.empty() ? "" : ", with values from ", fmt::join(maps, ", "));
+                     maps.empty() ? "" : ", with values from ", maps);
 }
 
 std::string species_text(const Simulation& simulation, int species, const std::string& origin) {
@@ -119,10 +126,23 @@ std::string species_text(const Simulation& simulation, int species, const std::s
                      info.one_per_cell ? "one to a cell, " : "", positions_text(simulation, species), listing(lines));
 }
 
-std::string json_object(const std::vector<NamedValue>& values, int dimensions) {
+/// As `name = [...]`, cut short where it is long.
+std::string list_fact(const NamedList& list, int dimensions) {
+  constexpr std::size_t most_items = 12;
+  const auto write = [&](const Value& item) { return rounded_text(item, dimensions); };
+  return fmt::format("{} = {}{}", printable(list.info.name), detail::list_text(list, dimensions, write, most_items),
+                     list.info.size() > most_items ? " (" + detail::shape_text(list.info) + " items)" : "");
+}
+
+std::string json_object(const std::vector<NamedValue>& values, int dimensions,
+                        const std::vector<NamedList>& lists = {}) {
+  const auto write = [&](const Value& value) {
+    return detail::value_text(value, dimensions, "[]", detail::json_number);
+  };
   std::vector<std::string> parts;
-  for (const auto& [name, value] : values)
-    parts.push_back(json_text(name) + ": " + detail::value_text(value, dimensions, "[]", detail::json_number));
+  for (const auto& [name, value] : values) parts.push_back(json_text(name) + ": " + write(value));
+  for (const NamedList& list : lists)
+    parts.push_back(json_text(list.info.name) + ": " + detail::list_text(list, dimensions, write));
   return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 
@@ -130,6 +150,14 @@ std::vector<NamedValue> counts_of(const Simulation& simulation) {
   std::vector<NamedValue> counts;
   for (const SpeciesInfo& species : simulation.scenario().species()) {
     counts.push_back({species.name, static_cast<double>(simulation.count(static_cast<int>(counts.size())))});
+  }
+  return counts;
+}
+
+std::vector<NamedValue> link_counts_of(const Simulation& simulation) {
+  std::vector<NamedValue> counts;
+  for (const LinkInfo& link : simulation.scenario().links()) {
+    counts.push_back({link.name, static_cast<double>(simulation.link_count(static_cast<int>(counts.size())))});
   }
   return counts;
 }
@@ -151,25 +179,64 @@ std::string opening_report(const Simulation& simulation, const std::string& orig
     const std::string meaning = one_line(scenario.parameters()[lines.size()].about);
     lines.emplace_back(printable(name) + " = " + rounded_text(value, scenario.dimensions()), meaning);
   }
-  if (!lines.empty()) text += "Parameters:\n" + listing(lines);
+  std::string parameters = listing(lines);
+  for (const NamedList& list : simulation.list_parameters())
+    parameters += "  " + list_fact(list, scenario.dimensions()) + '\n';
+  if (!parameters.empty()) text += "Parameters:\n" + parameters;
   for (int species = 0; species < std::ssize(scenario.species()); ++species) {
     text += species_text(simulation, species, origin);
+  }
+  text += lists_report(scenario) + links_report(simulation);
+  if (!scenario.links().empty() && !scenario.maps().empty()) text += "Loaded: " + map_names(scenario) + '\n';
+  return text;
+}
+
+std::string lists_report(const Scenario& scenario) {
+  std::vector<std::string> parts;
+  const auto add = [&](const std::string& owner, const std::vector<ListInfo>& lists) {
+    constexpr std::array nouns{"number", "truth value", "vector", "agent"};
+    for (const ListInfo& list : lists) {
+      parts.push_back(fmt::format("{}{} ({} {}{})", owner, list.name, detail::shape_text(list),
+                                  nouns.at(static_cast<std::size_t>(list.type)), list.size() == 1 ? "" : "s"));
+    }
+  };
+  add("", scenario.list_parameters());
+  for (const SpeciesInfo& species : scenario.species()) add(species.name + '.', species.lists);
+  add("measures.", scenario.list_measures());
+  return parts.empty() ? "" : printable(fmt::format("Lists: {}", fmt::join(parts, ", "))) + '\n';
+}
+
+std::string links_report(const Simulation& simulation) {
+  const Scenario& scenario = simulation.scenario();
+  std::string text;
+  for (int kind = 0; const LinkInfo& link : scenario.links()) {
+    const std::size_t count = simulation.link_count(kind++);
+    const std::string &from = scenario.species()[link.from].name, &to = scenario.species()[link.to].name;
+    std::string line = fmt::format("{}: {} link{} ", link.name, count, count == 1 ? "" : "s");
+    line += link.directed ? fmt::format("from {} to {}", from, to) : fmt::format("between {} and {}", from, to);
+    for (const FieldInfo& variable : link.variables)
+      line += (&variable == link.variables.data() ? ", with " : ", ") + variable.name;
+    text += printable(line) + '\n';
   }
   return text;
 }
 
 std::string closing_report(const Simulation& simulation, Ending ending) {
   const Scenario& scenario = simulation.scenario();
-  const auto line_of = [&](std::string_view label, const std::vector<NamedValue>& values) {
+  const auto line_of = [&](std::string_view label, const std::vector<NamedValue>& values,
+                           const std::vector<NamedList>& lists = {}) {
     std::vector<std::string> parts;
     for (const auto& [name, value] : values) {
       parts.push_back(printable(name) + " = " + rounded_text(value, scenario.dimensions()));
     }
+    for (const NamedList& list : lists) parts.push_back(list_fact(list, scenario.dimensions()));
     return parts.empty() ? "" : fmt::format("{}: {}\n", label, fmt::join(parts, ", "));
   };
   std::vector<NamedValue> counts = counts_of(simulation);
   if (const std::optional<Grid> grid = simulation.grid()) counts.erase(counts.begin() + grid->species);
-  const std::string text = line_of("Counts", counts) + line_of("Measures", simulation.measures());
+  const detail::WholeMeasures measures(simulation);
+  const std::string text = line_of("Counts", counts) + line_of("Links", link_counts_of(simulation)) +
+                           line_of("Measures", measures.values, measures.lists);
   const std::string steps = fmt::format("{} step{}", simulation.steps_done(), simulation.steps_done() == 1 ? "" : "s");
   const std::string until = one_line(scenario.until());
   if (ending == Ending::interrupted) return fmt::format("{}The run was interrupted after {}.\n", text, steps);
@@ -180,14 +247,15 @@ std::string closing_report(const Simulation& simulation, Ending ending) {
 
 std::string json_report(const Simulation& simulation, Ending ending, double stepping_seconds) {
   const int dimensions = simulation.scenario().dimensions();
-  const std::vector<std::pair<std::string, std::string>> fields = {
+  const detail::WholeMeasures measures(simulation);
+  std::vector<std::pair<std::string, std::string>> fields = {
       {"steps", std::to_string(simulation.steps_done())},
       {"time", detail::json_number(simulation.time())},
       {"stopped", json_text(name_of(ending))},
       {"seed", std::to_string(simulation.seed())},
-      {"parameters", json_object(simulation.parameters(), dimensions)},
+      {"parameters", json_object(simulation.parameters(), dimensions, simulation.list_parameters())},
       {"counts", json_object(counts_of(simulation), dimensions)},
-      {"measures", json_object(simulation.measures(), dimensions)},
+      {"measures", json_object(measures.values, dimensions, measures.lists)},
       {"agent_steps", std::to_string(simulation.agent_steps())},
       {"seconds", detail::json_number(stepping_seconds)},
       {"threads", std::to_string(simulation.threads())},
@@ -195,6 +263,8 @@ std::string json_report(const Simulation& simulation, Ending ending, double step
       {"state_hash", json_text(simulation.state_hash())},
       {"version", json_text(version())},
   };
+  if (!simulation.scenario().links().empty())
+    fields.emplace_back("links", json_object(link_counts_of(simulation), dimensions));
   std::string text;
   for (const auto& [name, value] : fields) text += (text.empty() ? "{" : ", ") + json_text(name) + ": " + value;
   return text + "}\n";

@@ -55,6 +55,7 @@ class RunLoop {
     save_checkpoint(ending != Ending::interrupted);
     files_.record_last(simulation_);
     files_.close();
+    options_.links.write(simulation_);
 
     if (narrator_) narrator_->finish(simulation_, ending, options_.outputs.events.path);
     if (options_.json) print(json_report(simulation_, ending, stepping_seconds));
@@ -156,6 +157,7 @@ void OutputOptions::declare(Flags& flags) {
                every_given = true;
              }});
   flags.text("--events", "FILE", outputs.events.path, "Write meals, births, deaths, messages and so on as JSON Lines");
+  links.declare(flags);
   flags.text("--checkpoint", "FILE", checkpoint,
              "Save the run for 'covey resume': at intervals, on Ctrl-C, at the end");
   flags.add({"--checkpoint-every", "N", "Steps between checkpoints, or a time such as 30s or 2h (default: 5m)",
@@ -168,11 +170,13 @@ void OutputOptions::declare(Flags& flags) {
 }
 
 std::vector<NamedPath> OutputOptions::paths() const {
-  return {{"--json", json ? "-" : ""},
-          {"--tracks", outputs.tracks.path},
-          {"--measures", outputs.measures.path},
-          {"--events", outputs.events.path},
-          {"--checkpoint", checkpoint}};
+  std::vector<NamedPath> all = {{"--json", json ? "-" : ""},
+                                {"--tracks", outputs.tracks.path},
+                                {"--measures", outputs.measures.path},
+                                {"--events", outputs.events.path},
+                                {"--checkpoint", checkpoint}};
+  for (const NamedPath& file : links.paths()) all.push_back(file);
+  return all;
 }
 
 void OutputOptions::check_flags() const {
@@ -192,6 +196,7 @@ void OutputOptions::warn_of_idle_every() const {
 }
 
 Status run_to_end(Simulation& simulation, const OutputOptions& options, const RunPlan& plan) {
+  options.links.check(simulation.scenario());
   const bool only_cells = simulation.grid() && simulation.scenario().species().size() == 1;
   if (only_cells && !options.outputs.tracks.path.empty() && !options.outputs.cells && !options.quiet)
     warn("this scenario has only cells, so the tracks will have no rows. Add --cells.");

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/link_outputs.h"
 #include "covey/output_claim.h"
 #include "covey/run_writer.h"
 #include "io/checkpoint.h"
@@ -17,6 +18,7 @@ namespace covey::cli {
 /// What `run` and `resume` are to write.
 struct OutputOptions {
   RunOutputs outputs;
+  LinkOutputs links;
   std::string checkpoint;
   detail::Interval interval;
   bool json = false;

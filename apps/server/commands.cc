@@ -80,6 +80,10 @@ std::vector<Id> carry_out(Session& session, const Json& command) {
     session.open_bundled(command.at("name").get<std::string>());
   } else if (verb == "set") {
     session.set_parameter(command.at("name").get<std::string>(), value_from(command.at("value"), session));
+  } else if (verb == "set-list") {
+    std::vector<double> numbers;
+    for (const Json& number : list_from(command.at("numbers"))) numbers.push_back(number_from(number));
+    session.set_list_parameter(command.at("name").get<std::string>(), numbers);
   } else if (verb == "add") {
     std::vector<Vec> positions;
     for (const Json& position : list_from(command.at("positions"))) positions.push_back(point_from(position, session));

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "io/list_values.h"
 #include "render/page_data.h"
 
 namespace covey::server {
@@ -70,7 +71,7 @@ std::string Histogram::json() const {
 
 std::vector<std::string> histogram_fields(const SpeciesInfo& species) {
   std::vector<std::string> fields;
-  for (const FieldInfo& variable : species.variables) {
+  for (const FieldInfo& variable : detail::offered_fields(species)) {
     if (variable.type != Type::agent) fields.push_back(variable.name);
   }
   if (!species.is_grid) fields.insert(fields.end(), {"speed", "size"});

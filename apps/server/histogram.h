@@ -28,7 +28,7 @@ struct Histogram {
   std::string json() const;
 };
 
-/// The fields of a species that have a histogram: its variables but those that hold agents, then speed and size.
+/// The fields of a species that have a histogram: its `offered_fields` but those that hold agents, then speed and size.
 std::vector<std::string> histogram_fields(const SpeciesInfo& species);
 
 /// One number for each agent or cell; of a vector, its length. Throws `InputError`.

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "base/value_text.h"
+#include "io/list_values.h"
 #include "io/quote.h"
 
 namespace covey::server {
@@ -34,15 +35,18 @@ std::string toml_value(const Value& value, int dimensions) {
   return detail::value_text(value, dimensions, "[]", detail::number_text);
 }
 
+std::string toml_list(const NamedList& list, int dimensions) {
+  return detail::list_text(list, dimensions, [&](const Value& item) { return toml_value(item, dimensions); });
+}
+
 void Journal::note(const Simulation& simulation, const std::string& action) {
   last_step_ = simulation.steps_done();
   if (is_full()) return;
   present_entries() += fmt::format("[[at]]\nstep = {}\n{}\n\n", last_step_, action);
 }
 
-void Journal::note_set(const Simulation& simulation, const std::string& parameter, const Value& value) {
-  const std::string text = toml_value(value, simulation.scenario().dimensions());
-  note(simulation, fmt::format("set = {{ {} = {} }}", detail::json_text(parameter), text));
+void Journal::note_set(const Simulation& simulation, const std::string& parameter, const std::string& value) {
+  note(simulation, fmt::format("set = {{ {} = {} }}", detail::json_text(parameter), value));
 }
 
 void Journal::note_add(const Simulation& simulation, int species, Vec position) {

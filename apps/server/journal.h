@@ -14,6 +14,7 @@ namespace covey::server {
 
 /// A value as TOML, with the same bits when it is read back.
 std::string toml_value(const Value& value, int dimensions);
+std::string toml_list(const NamedList& list, int dimensions);
 
 /// What a person did to a run, as the `[[at]]` entries that do it again. Note each change after it has been accepted.
 class Journal {
@@ -21,7 +22,8 @@ class Journal {
   /// It leaves room for the scenario itself, and holds several minutes of steering.
   static constexpr std::size_t most_bytes = detail::limits::scenario_bytes / 2;
 
-  void note_set(const Simulation& simulation, const std::string& parameter, const Value& value);
+  /// `value` is TOML.
+  void note_set(const Simulation& simulation, const std::string& parameter, const std::string& value);
   void note_add(const Simulation& simulation, int species, Vec position);
   void note_remove(const Simulation& simulation, std::span<const Id> ids);
   void note_move(const Simulation& simulation, Id id, Vec position, std::optional<Vec> heading);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "io/list_values.h"
 #include "render/page_data.h"
 #include "server/histogram.h"
 
@@ -41,6 +42,18 @@ Json named_values_json(const std::vector<NamedValue>& values, int dimensions) {
   return list;
 }
 
+Json lists_json(const std::vector<NamedList>& lists, int dimensions) {
+  constexpr std::size_t most_items = 1000;
+  Json all = Json::array();
+  for (const NamedList& list : lists) {
+    Json items = Json::array();
+    for (std::size_t item = 0; item < std::min(list.info.size(), most_items); ++item)
+      items.push_back(value_json(detail::item_value(list, item, dimensions), dimensions));
+    all.push_back({{"name", list.info.name}, {"lengths", list.info.lengths}, {"items", items}});
+  }
+  return all;
+}
+
 Json problem_json(const InputError& error) {
   const Location& location = error.location();
   return {{"message", error.cause()},
@@ -54,9 +67,16 @@ Json inspection_json(const Session& session, Id id, const Inspection& agent) {
   constexpr std::size_t most_neighbours = 300, most_events = 12;
   const int dimensions = session.simulation().scenario().dimensions();
   Json senses = Json::array();
-  for (const auto& [name, radius, view_degrees, neighbours] : agent.senses) {
+  for (const auto& [name, radius, view_degrees, neighbours, kind, link, walls] : agent.senses) {
     const auto shown = std::span(neighbours).first(std::min(neighbours.size(), most_neighbours));
+    Json points = Json::array();
+    for (const Vec point : std::span(walls).first(std::min(walls.size(), most_neighbours)))
+      points.push_back(detail::point_json(point));
     senses.push_back({{"name", name},
+                      {"kind", kind},
+                      {"link", link},
+                      {"wallCount", walls.size()},
+                      {"walls", points},
                       {"radius", radius},
                       {"viewDegrees", view_degrees},
                       {"count", neighbours.size()},
@@ -72,6 +92,8 @@ Json inspection_json(const Session& session, Id id, const Inspection& agent) {
           {"senses", senses},
           {"variables", named_values_json(agent.variables, dimensions)},
           {"lets", named_values_json(agent.lets, dimensions)},
+          {"listVariables", lists_json(agent.list_variables, dimensions)},
+          {"listLets", lists_json(agent.list_lets, dimensions)},
           {"events", detail::events_json(events, session.scene().species)}};
 }
 
@@ -97,7 +119,8 @@ std::string problem_report(const InputError& error) { return json_for_page(probl
 std::string world_report(const Session& session) {
   const Scenario& scenario = session.launch().scenario;
   Json parameters = Json::array(), overrides = Json::array();
-  for (const ParameterInfo& each : scenario.parameters()) {
+  // The run's own, since a list that was set may have become a vector.
+  for (const ParameterInfo& each : session.simulation().scenario().parameters()) {
     Json choices = Json::array();
     for (const Value& choice : each.choices) choices.push_back(value_json(choice, scenario.dimensions()));
     parameters.push_back({{"name", each.name},
@@ -118,6 +141,7 @@ std::string world_report(const Session& session) {
   world["live"] = {{"seed", seed},
                    {"edited", session.launch().edited},
                    {"parameters", parameters},
+                   {"hasListParameters", !session.simulation().scenario().list_parameters().empty()},
                    {"histograms", histograms},
                    {"overrides", overrides},
                    {"warnings", scenario.warnings()}};
@@ -140,6 +164,7 @@ std::string status_report(const Session& session, Id inspected, const std::optio
   Json report = {{"serial", status.serial},   {"edition", status.edition}, {"run", status.run},
                  {"playing", status.playing}, {"rate", status.rate},       {"ended", status.ended},
                  {"failed", status.failed},   {"parameters", parameters},  {"restartDue", status.restart_due}};
+  report["listParameters"] = lists_json(simulation.list_parameters(), simulation.scenario().dimensions());
   if (const auto& refused = status.refused_file) {
     report["refused"] = {{"text", refused->text}, {"problem", problem_json(refused->error)}};
   }

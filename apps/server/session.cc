@@ -40,6 +40,11 @@ const ParameterInfo* find_parameter(const Scenario& scenario, const std::string&
   return found == all.end() ? nullptr : &*found;
 }
 
+bool has_parameter(const Scenario& scenario, const std::string& name) {
+  return find_parameter(scenario, name) != nullptr ||
+         std::ranges::count(scenario.list_parameters(), name, &ListInfo::name) > 0;
+}
+
 }  // namespace
 
 Session::Session(Launch launch)
@@ -199,14 +204,30 @@ void Session::reset(std::optional<std::uint64_t> seed, bool defaults) {
   Launch launch = launch_;
   if (seed) launch.options.seed = seed;
   launch.reseeded = launch.reseeded || seed.has_value();
-  restart(std::move(launch), defaults ? std::vector<Override>() : settings_);
+  restart(std::move(launch), defaults ? std::vector<Override>() : lasting_settings());
+}
+
+std::vector<Override> Session::lasting_settings() const {
+  const std::vector<ListInfo>& before = simulation_.scenario().list_parameters();
+  std::vector<Override> settings, lists;
+  for (const Override& each : settings_)
+    (std::ranges::count(before, each.key, &ListInfo::name) > 0 ? lists : settings).push_back(each);
+  if (lists.empty()) return settings;
+  const Scenario next = launch_.scenario.with(settings);
+  for (const Override& each : lists) {
+    const auto list = std::ranges::find(next.list_parameters(), each.key, &ListInfo::name);
+    if (list != next.list_parameters().end() &&
+        list->lengths == std::ranges::find(before, each.key, &ListInfo::name)->lengths)
+      settings.push_back(each);
+  }
+  return settings;
 }
 
 void Session::load(const std::string& text, bool edited) {
   const Scenario plain = launch_.scenario.with_text(text);
   std::vector<Override> overrides = launch_.scenario.overrides();
   std::erase_if(overrides, [&](const Override& each) {
-    return find_parameter(launch_.scenario, each.key) != nullptr && find_parameter(plain, each.key) == nullptr;
+    return has_parameter(launch_.scenario, each.key) && !has_parameter(plain, each.key);
   });
   Launch launch = launch_;
   launch.scenario = overrides.empty() ? plain : plain.with(overrides);
@@ -248,18 +269,35 @@ void Session::check_file() {
 
 void Session::set_parameter(const std::string& name, const Value& value) {
   const ParameterInfo* parameter = find_parameter(simulation_.scenario(), name);
+  if (parameter == nullptr && has_parameter(simulation_.scenario(), name))
+    throw InputError(fmt::format("'{}' is a list.", name));
+  const std::string text = toml_value(value, simulation_.scenario().dimensions());
   try {
     simulation_.set_parameter(name, value);
-    journal_.note_set(simulation_, name, value);
+    journal_.note_set(simulation_, name, text);
     awaiting_restart_.erase(name);
   } catch (const InputError&) {
     // What a running world cannot take, such as another size, may do for a new one.
     if (parameter == nullptr || !parameter->needs_restart || parameter->type != value.type) throw;
     awaiting_restart_[name] = value;
   }
-  std::erase_if(settings_, [&](const Override& each) { return each.key == name; });
-  settings_.push_back({name, toml_value(value, simulation_.scenario().dimensions())});
   status_.restart_due = status_.restart_due || parameter->needs_restart;
+  remember(name, text);
+}
+
+void Session::set_list_parameter(const std::string& name, std::span<const double> numbers) {
+  simulation_.set_list_parameter(name, numbers);
+  for (const NamedList& list : simulation_.list_parameters()) {
+    if (list.info.name != name) continue;
+    const std::string text = toml_list(list, simulation_.scenario().dimensions());
+    journal_.note_set(simulation_, name, text);
+    remember(name, text);
+  }
+}
+
+void Session::remember(const std::string& parameter, const std::string& value) {
+  std::erase_if(settings_, [&](const Override& each) { return each.key == parameter; });
+  settings_.push_back({parameter, value});
   note_change();
 }
 

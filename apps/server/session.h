@@ -86,7 +86,8 @@ class Session {
   /// One step. A failure ends the run and shows in the status.
   void step();
 
-  /// Starts again, with the parameters as they were last set or, with `defaults`, as the scenario has them.
+  /// Starts again, with the parameters as they were last set or, with `defaults`, as the scenario has them. A list
+  /// whose length changes is as the scenario has it too.
   void reset(std::optional<std::uint64_t> seed, bool defaults);
   /// Starts the text. A seed that it states replaces one chosen on a page and, if it has changed, any other.
   void edit(const std::string& text) { load(text, true); }
@@ -95,6 +96,7 @@ class Session {
   void check_file();
 
   void set_parameter(const std::string& name, const Value& value);
+  void set_list_parameter(const std::string& name, std::span<const double> numbers);
   /// Passes over the positions where no agent may stand, unless all are such.
   std::vector<Id> add(int species, std::span<const Vec> positions);
   void remove(std::span<const Id> ids);
@@ -116,6 +118,8 @@ class Session {
   };
 
   void restart(Launch launch, std::vector<Override> settings);
+  std::vector<Override> lasting_settings() const;
+  void remember(const std::string& parameter, const std::string& value);
   void begin_run();
   void load(const std::string& text, bool edited);
   void take_step();

@@ -72,10 +72,13 @@ class Experiment {
   std::int64_t size() const { return size_; }
   /// Throws `InputError` for a run that there is not, as do the functions that do runs.
   PlannedRun planned(std::int64_t run) const;
-  /// A count for each species, then the measures, with `name_x`, `name_y` and `name_z` for a vector.
+  /// A count for each species, then the measures, with `name_x`, `name_y` and `name_z` for a vector. A list has a
+  /// name for each item of the longest that it is in the runs; where it is shorter, the rest are NaN.
   const std::vector<std::string>& value_names() const { return value_names_; }
   /// The index of a count or measure in `RunResult::values`. Throws `InputError`, with a suggestion.
   std::size_t value_index(std::string_view name) const;
+  /// Likewise, but it also takes the name of a list, and gives the indices of all its numbers.
+  std::vector<std::size_t> value_indices(std::string_view name) const;
   /// The warnings that the runs that were tried have, and the scenario alone has not.
   const std::vector<Warning>& warnings() const { return warnings_; }
 
@@ -92,6 +95,7 @@ class Experiment {
   struct LastPoint;
 
   void try_starting(const Options& options);
+  void make_room_for_lists();
   void note_warnings(const Scenario& of_run);
   Scenario compiled_for(const PlannedRun& run) const;
   Simulation start(const PlannedRun& run, Options options) const;

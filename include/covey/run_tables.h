@@ -40,8 +40,8 @@ struct TrackRows {
 /// The columns of a tracks file, and how to fill them. It may be shared between threads.
 class TracksTable {
  public:
-  /// `variables` may also hold `size`, `speed`, `heading`, and `all` for every variable. With `cells`, those of the
-  /// grid have rows too. Throws `InputError`.
+  /// `variables` may also hold `size`, `speed`, `heading`, an item of a list, and `all` for every variable. A list has
+  /// a column for each item. With `cells`, those of the grid have rows too. Throws `InputError`.
   TracksTable(const Scenario& scenario, const std::vector<std::string>& variables, bool cells = false);
 
   const std::vector<std::string>& columns() const { return columns_; }

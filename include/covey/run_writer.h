@@ -74,4 +74,8 @@ class RunWriter {
 /// If a step fails, the files hold those before it.
 Stepped write_run(Simulation& simulation, std::int64_t last_step, const RunOutputs& outputs);
 
+/// Writes the present links of one kind as an edge list that `load` reads: `source,target`, then their variables.
+/// The file appears only when it is whole; `-` is standard output. Throws `RunError`.
+void write_links(const Simulation& simulation, int kind, const std::string& path);
+
 }  // namespace covey

@@ -59,7 +59,7 @@ inline Vec vector_of(const std::vector<double>& numbers) {
 }
 
 inline const char* type_name(Type type) {
-  return std::array{"number", "truth", "vector", "agent"}.at(static_cast<std::size_t>(type));
+  return std::array{"number", "truth", "vector", "agent", "list"}.at(static_cast<std::size_t>(type));
 }
 
 /// A float, bool, tuple or, for an agent, int.
@@ -75,6 +75,17 @@ inline nb::object object_of(const Value& value, int dimensions) {
 inline nb::dict dict_of(const std::vector<NamedValue>& values, int dimensions) {
   nb::dict dict;
   for (const auto& [name, value] : values) dict[name.c_str()] = object_of(value, dimensions);
+  return dict;
+}
+
+/// The type of its items, and its lengths.
+inline nb::tuple layout_of(const ListInfo& list) { return nb::make_tuple(type_name(list.type), list.lengths); }
+
+/// By name, each list's layout and its numbers.
+inline nb::dict dict_of(std::vector<NamedList> lists) {
+  nb::dict dict;
+  for (auto& [info, numbers] : lists)
+    dict[info.name.c_str()] = nb::make_tuple(layout_of(info), array_of(std::move(numbers)));
   return dict;
 }
 

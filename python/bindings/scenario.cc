@@ -11,7 +11,26 @@ nb::list species_of(const Scenario& scenario) {
     for (const StateInfo& state : species.states) states.push_back(state.name);
     std::vector<std::string> variables;
     for (const FieldInfo& variable : species.variables) variables.push_back(variable.name);
+    for (const ListInfo& list : species.lists) variables.push_back(list.name);
     all.append(nb::make_tuple(species.name, species.color, states, variables, species.is_grid));
+  }
+  return all;
+}
+
+nb::dict list_variables_of(const Scenario& scenario) {
+  nb::dict all;
+  for (const SpeciesInfo& species : scenario.species()) {
+    for (const ListInfo& list : species.lists) all[list.name.c_str()] = layout_of(list);
+  }
+  return all;
+}
+
+nb::list links_of(const Scenario& scenario) {
+  nb::list all;
+  for (const LinkInfo& link : scenario.links()) {
+    nb::dict variables;
+    for (const auto& [name, type] : link.variables) variables[name.c_str()] = type_name(type);
+    all.append(nb::make_tuple(link.name, link.from, link.to, link.directed, variables));
   }
   return all;
 }
@@ -63,6 +82,8 @@ void bind_scenario(nb::module_& module) {
       .def("warnings", &Scenario::warnings)
       .def("parameters", parameters_of)
       .def("species", species_of)
+      .def("list_variables", list_variables_of)
+      .def("links", links_of)
       .def("species_index", &Scenario::species_index)
       .def("measures_columns", measures_columns);
 }

@@ -11,6 +11,7 @@
 #include "covey/recorded_start.h"
 #include "covey/stepping.h"
 #include "io/checkpoint.h"
+#include "io/list_values.h"
 #include "render/replay.h"
 
 namespace covey::python {
@@ -43,9 +44,36 @@ auto forward(Shared& shared) {
   return shared([](Simulation& simulation) { return (simulation.*method)(); });
 }
 
-template <auto method>
-nb::dict forward_values(Shared& shared) {
-  return dict_of(forward<method>(shared), shared.scenario().dimensions());
+/// Plain values and lists, each by name.
+nb::tuple values_of(const std::vector<NamedValue>& values, std::vector<NamedList> lists, int dimensions) {
+  return nb::make_tuple(dict_of(values, dimensions), dict_of(std::move(lists)));
+}
+
+nb::tuple parameter_values(Shared& shared) {
+  auto [values, lists] = shared([](Simulation& run) { return std::pair(run.parameters(), run.list_parameters()); });
+  return values_of(values, std::move(lists), shared.scenario().dimensions());
+}
+
+nb::tuple measure_values(Shared& shared) {
+  auto [values, lists] = shared([](Simulation& run) { return detail::WholeMeasures(run); });
+  return values_of(values, std::move(lists), shared.scenario().dimensions());
+}
+
+/// None for an agent that is not alive.
+nb::object inspection_of(Shared& shared, Id id, bool next_turn) {
+  std::optional<Inspection> agent =
+      shared([&](Simulation& run) { return next_turn ? run.inspect_turn(id) : run.inspect(id); });
+  if (!agent) return nb::none();
+  const int dimensions = shared.scenario().dimensions();
+  nb::dict senses;
+  for (auto& [name, radius, view_degrees, neighbours, kind, link, walls] : agent->senses) {
+    nb::list points;
+    for (const Vec point : walls) points.append(object_of(point, dimensions));
+    senses[name.c_str()] = nb::make_tuple(array_of(std::move(neighbours)), points, radius, view_degrees, kind, link);
+  }
+  return nb::make_tuple(agent->species, agent->state, senses,
+                        values_of(agent->variables, std::move(agent->list_variables), dimensions),
+                        values_of(agent->lets, std::move(agent->list_lets), dimensions));
 }
 
 Shared* begin(const Scenario& scenario, std::optional<std::uint64_t> seed, int threads, const std::string& simd,
@@ -69,7 +97,8 @@ std::pair<std::int64_t, bool> advance(Shared& shared, std::int64_t steps, Record
 }
 
 /// `fields` has a value for each agent under each name: a number, a truth value or a vector, or a state's index.
-nb::object add_agents(Shared& shared, int species, std::size_t count, const nb::dict& fields) {
+/// `lists` has a flat array of all the agents' numbers under each.
+nb::object add_agents(Shared& shared, int species, std::size_t count, const nb::dict& fields, const nb::dict& lists) {
   std::vector<NewAgent> agents(count, NewAgent{.species = species});
   for (const auto [key, values] : fields) {
     const auto name = nb::cast<std::string>(key);
@@ -87,7 +116,47 @@ nb::object add_agents(Shared& shared, int species, std::size_t count, const nb::
       }
     }
   }
+  for (const auto [key, array] : lists) {
+    const auto name = nb::cast<std::string>(key);
+    const auto numbers = nb::cast<Flat<double>>(array);
+    for (std::size_t at = 0; at < count; ++at) {
+      const auto own = span_of(numbers).subspan(at * (numbers.size() / count), numbers.size() / count);
+      agents[at].lists.push_back({{name}, {own.begin(), own.end()}});
+    }
+  }
   return array_of(shared([&](Simulation& simulation) { return simulation.add(agents); }));
+}
+
+nb::tuple read_links(Shared& shared, int kind) {
+  Links links = shared([&](Simulation& run) { return run.links(kind); });
+  nb::list values;
+  for (std::vector<double>& column : links.values) values.append(array_of(std::move(column)));
+  return nb::make_tuple(array_of(std::move(links.ends)), values);
+}
+
+void make_links(Shared& shared, int kind, const Flat<Id>& ends, const std::vector<Flat<double>>& values) {
+  shared([&](Simulation& run) {
+    Links links{{ends.data(), ends.data() + ends.size()}};
+    for (const Flat<double>& column : values) links.values.emplace_back(column.data(), column.data() + column.size());
+    run.link(kind, links);
+  });
+}
+
+/// A link keeps its values for life, so all are made anew. If the values are refused, the old ones come back.
+void write_link_variable(Shared& shared, int kind, std::size_t variable, const Flat<double>& values) {
+  shared([&](Simulation& run) {
+    Links links = run.links(kind);
+    std::vector<double> others(values.data(), values.data() + values.size());
+    links.values.at(variable).swap(others);
+    run.unlink(kind, links.ends);
+    try {
+      run.link(kind, links);
+    } catch (const InputError&) {
+      links.values[variable].swap(others);
+      run.link(kind, links);
+      throw;
+    }
+  });
 }
 
 void send_event(Shared& shared, std::string_view event, nb::handle value, const std::optional<Flat<Id>>& to,
@@ -175,8 +244,12 @@ void bind_reading(nb::class_<Shared>& type) {
       .def("steps_done", forward<&Simulation::steps_done>)
       .def("time", forward<&Simulation::time>)
       .def("state_hash", forward<&Simulation::state_hash>)
-      .def("parameters", forward_values<&Simulation::parameters>)
-      .def("measures", forward_values<&Simulation::measures>)
+      .def("parameters", parameter_values)
+      .def("measures", measure_values)
+      .def("inspect", inspection_of)
+      .def("links", read_links)
+      .def("link_count",
+           [](Shared& shared, int kind) { return shared([&](Simulation& run) { return run.link_count(kind); }); })
       .def("count",
            [](Shared& shared, int species) { return shared([&](Simulation& run) { return run.count(species); }); })
       .def("ids", [](Shared& shared,
@@ -203,6 +276,14 @@ void bind_changes(nb::class_<Shared>& type) {
              const Value value = value_of(object);
              shared([&](Simulation& run) { run.set_parameter(name, value); });
            })
+      .def("set_list_parameter",
+           [](Shared& shared, std::string_view name, const Flat<double>& numbers) {
+             shared([&](Simulation& run) { run.set_list_parameter(name, span_of(numbers)); });
+           })
+      .def("link", make_links)
+      .def("unlink", [](Shared& shared, int kind,
+                        const Flat<Id>& ends) { shared([&](Simulation& run) { run.unlink(kind, span_of(ends)); }); })
+      .def("write_link_variable", write_link_variable)
       .def("write",
            [](Shared& shared, int species, std::string_view field, const Flat<Id>& ids, const Flat<double>& values) {
              shared([&](Simulation& run) { run.write(species, field, span_of(ids), span_of(values)); });

@@ -8,6 +8,8 @@ sim["bird"].positions
 from covey import _core
 from covey._animation import Animation
 from covey._cells import Cells
+from covey._inspection import Inspection, Sense
+from covey._links import Links
 from covey._measure import measure
 from covey._run import Run
 from covey._scenario import bundled
@@ -24,8 +26,11 @@ __all__ = [
     "CoveyWarning",
     "Error",
     "InputError",
+    "Inspection",
+    "Links",
     "Run",
     "RunError",
+    "Sense",
     "Simulation",
     "Species",
     "bundled",

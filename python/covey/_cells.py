@@ -13,9 +13,9 @@ from covey.errors import InputError
 class Cells(Species):
     """The cells of a grid: `simulation["patch"]`.
 
-    Each field is an array indexed `[y, x]`, or `[z, y, x]`, from the world's lowest corner; a vector's parts are a last
-    axis. So `ravel()` is in order of id, and `imshow(values, origin="lower")` shows the world as covey draws it. A map
-    file has its top row first, so `numpy.flipud` turns one into the other.
+    Each field is an array indexed `[y, x]`, or `[z, y, x]`, from the world's lowest corner; a list's levels and a
+    vector's parts are further axes. So `ravel()` is in order of id, and `imshow(values, origin="lower")` shows the
+    world as covey draws it. A map file has its top row first, so `numpy.flipud` turns one into the other.
 
     An array that has been read is read-only: assign a changed copy, or call `set`.
     """
@@ -60,6 +60,7 @@ class Cells(Species):
         numbers, one = self._numbers(field, values), self._shape_of(field)
         if numbers.shape not in (one, self.shape + one):
             axes, single = "z, y, x" if self._dimensions == 3 else "y, x", "vector" if one else "value"
+            single = "list" if field in self._lists else single
             raise InputError(
                 f"{field} needs the shape {self.shape + one}, indexed [{axes}], or one {single} for all, "
                 f"and has {numbers.shape}"

@@ -5,16 +5,20 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self, TypeVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from covey import _core, _events
 from covey._animation import Animation, animate
+from covey._arrays import by_name, shape_of
 from covey._cells import Cells
+from covey._inspection import Inspection, inspect
+from covey._links import Links
 from covey._run import Run
 from covey._scenario import ScenarioLike, load, species_of
 from covey._species import Species
 from covey._support import PathLike, Progress, checked_seed, checked_threads, whole
-from covey._values import Value, as_ids, as_value
+from covey._values import Value, ValueOrList, as_ids, as_numbers, as_value
 from covey.errors import InputError, UnknownNameError
 
 _Entry = TypeVar("_Entry")
@@ -39,29 +43,46 @@ class ParameterInfo(NamedTuple):
     needs_restart: bool
 
 
-class Parameters(Mapping[str, Value]):
-    """A simulation's parameters. One that is assigned to acts from the next step, as do those that depend on it."""
+class Parameters(Mapping[str, ValueOrList]):
+    """A simulation's parameters. One that is assigned to acts from the next step, as do those that depend on it.
+
+    A list is a read-only array: assign a changed copy of the same shape, or one number for all its items.
+    """
 
     def __init__(self, core: _core.Simulation) -> None:
         self._core = core
 
-    def __getitem__(self, name: str) -> Value:
-        return _parameter(self._core.parameters(), name)
+    def __getitem__(self, name: str) -> ValueOrList:
+        return _parameter(self._all(), name)
 
     def __setitem__(self, name: str, value: ArrayLike) -> None:
-        self._core.set_parameter(name, as_value(name, value, self._core.scenario().dimensions()))
+        dimensions, lists = self._core.scenario().dimensions(), self._core.parameters()[1]
+        if name not in lists:
+            self._core.set_parameter(name, as_value(name, value, dimensions))
+            return
+        numbers, shape = as_numbers(name, value), shape_of(lists[name][0], dimensions)
+        if numbers.shape not in ((), shape):
+            raise InputError(
+                f"{name} needs the shape {shape}, and has {numbers.shape}. For another length, start a new Simulation."
+            )
+        self._core.set_list_parameter(name, np.broadcast_to(numbers, shape).flatten())
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._core.parameters())
+        return iter(self._all())
 
     def __len__(self) -> int:
-        return len(self._core.parameters())
+        return len(self._all())
 
     def __repr__(self) -> str:
-        return repr(self._core.parameters())
+        return repr(self._all())
+
+    def _all(self) -> dict[str, ValueOrList]:
+        return by_name(self._core.parameters(), self._core.scenario().dimensions())
 
     def info(self, name: str) -> ParameterInfo:
         """A parameter's `about`, `min`, `max`, `step` and `choices`, and whether a change needs a fresh run."""
+        if name in self._core.parameters()[1]:
+            return ParameterInfo("", None, None, None, [], False)
         return ParameterInfo(*_parameter(self._core.scenario().parameters(), name))
 
 
@@ -69,6 +90,11 @@ def _parameter(table: Mapping[str, _Entry], name: str) -> _Entry:
     if name not in table:
         raise UnknownNameError(f"there is no parameter {name!r}. Choose from: {', '.join(table)}.")
     return table[name]
+
+
+class LinksByName(dict[str, Links]):
+    def __missing__(self, name: str) -> Links:
+        raise UnknownNameError(f"there is no link {name!r}. The scenario's links: {', '.join(self) or 'none'}.")
 
 
 class Simulation:
@@ -79,7 +105,7 @@ class Simulation:
         seed: By default the scenario's.
         parameters: Parameters or dotted keys and their values, as for `--set`.
         start: A CSV file of agents, as for `--start`.
-        folder: Where a scenario that is a text or a dict has its maps.
+        folder: Where a scenario that is a text or a dict has its maps and edge lists.
         threads: 0 for all. Neither this nor `simd` changes any result.
         simd: An instruction set from `covey info`.
     """
@@ -105,6 +131,7 @@ class Simulation:
         self._species = {
             info.name: (Cells if info.is_grid else Species)(core, index, info) for index, info in enumerate(self._infos)
         }
+        self._links = LinksByName({link[0]: Links(core, index) for index, link in enumerate(core.scenario().links())})
         core.record_events(kinds)
         return self
 
@@ -127,6 +154,11 @@ class Simulation:
         return next((species for species in self._species.values() if isinstance(species, Cells)), None)
 
     @property
+    def links(self) -> Mapping[str, Links]:
+        """Each kind of link, by name."""
+        return self._links
+
+    @property
     def parameters(self) -> Parameters:
         """The parameters, to read or assign to."""
         return Parameters(self._core)
@@ -137,9 +169,9 @@ class Simulation:
         return {name: len(species) for name, species in self._species.items()}
 
     @property
-    def measures(self) -> dict[str, Value]:
-        """The present values of the scenario's `[measures]`."""
-        return self._core.measures()
+    def measures(self) -> dict[str, ValueOrList]:
+        """The present values of the scenario's `[measures]`. A list is an array."""
+        return by_name(self._core.measures(), self._core.scenario().dimensions())
 
     @property
     def world(self) -> World:
@@ -168,8 +200,16 @@ class Simulation:
 
     @property
     def state_hash(self) -> str:
-        """Sums up the step and every agent, as in `covey run --json`."""
+        """Sums up the step and every agent and link, as in `covey run --json`."""
         return self._core.state_hash()
+
+    def inspect(self, agent: int, *, next_turn: bool = False) -> Inspection | None:
+        """What the agent or cell with this id senses now, with its variables and `let`s. None if it is not alive.
+
+        Args:
+            next_turn: Give what it will sense once the turns before its own are taken, which a copy of the run tries.
+        """
+        return inspect(self._core, whole("agent", agent), bool(next_turn))
 
     def step(self, steps: int = 1, *, progress: bool | None = None) -> int:
         """Takes up to `steps` steps and returns how many: fewer once the scenario's `until` holds.

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from covey.errors import InputError
 
 Value = float | bool | tuple[float, ...]
+ValueOrList = Value | NDArray[Any]
 
 
 def as_numbers(name: str, values: ArrayLike) -> NDArray[np.float64]:
@@ -39,9 +40,11 @@ def as_value(name: str, value: Any, dimensions: int) -> Value:
     return tuple(array.tolist()) if array.ndim else float(array)
 
 
-def for_each(name: str, values: NDArray[np.float64], count: int, one: tuple[int, ...]) -> NDArray[np.float64]:
+def for_each(
+    name: str, values: NDArray[np.float64], count: int, one: tuple[int, ...], is_list: bool = False
+) -> NDArray[np.float64]:
     """A value of shape `one` for each of `count` agents, from as many or from one for all."""
     if values.shape not in (one, (count, *one)) and not (count == 0 and values.size == 0):
-        single = f"one vector of {one[0]}" if one else "one value"
+        single = str(one) if is_list else f"one vector of {one[0]}" if one else "one value"
         raise InputError(f"{name} needs the shape {(count, *one)}, or {single} for all, and has {values.shape}")
     return np.broadcast_to(values, (count, *one)) if count else np.empty((0, *one))

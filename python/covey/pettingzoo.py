@@ -1,6 +1,7 @@
 """A PettingZoo parallel environment, in which a policy steers one species while the others follow their rules."""
 
 import copy
+import math
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -77,6 +78,7 @@ class SteeringEnv(ParallelEnv):  # type: ignore[misc]
         neighbours: How many of each species an agent observes.
         radius: How far it observes them.
         cell_variables: Variables of the grid, whose values in the agent's own cell end its observation.
+            A list gives all its items.
         reward: Gives a reward for each id that acted, alive or not. By default +1 for each meal and -1 for dying.
         max_agents: Names for this many, so that newborns can join; by default the starting count. The episode is
             truncated when a newborn finds no name left.
@@ -207,7 +209,8 @@ class SteeringEnv(ParallelEnv):  # type: ignore[misc]
         if (grid := self.simulation.grid) is None:
             raise InputError("cell_variables needs a scenario with a grid")
         index = grid.index_at(positions)
-        return [np.column_stack([grid[name][index]]) for name in self._cell_variables]
+        under = [grid[name][index] for name in self._cell_variables]
+        return [values.reshape(len(positions), math.prod(values.shape[1:])) for values in under]
 
     def _observe(self) -> dict[str, Observation]:
         world, own = self.simulation.world, self.simulation[self._species]

@@ -4,11 +4,10 @@
 namespace covey {
 
 std::vector<std::string> measures_columns(const Scenario& scenario) {
-  std::vector<std::string> columns = {"step", "time"};
-  for (const SpeciesInfo& species : scenario.species())
-    detail::add_columns(columns, {species.name}, scenario.dimensions());
-  for (const FieldInfo& measure : scenario.measures()) detail::add_columns(columns, measure, scenario.dimensions());
-  return columns;
+  detail::Columns columns({"step", "time"});
+  for (const SpeciesInfo& species : scenario.species()) columns.add({species.name}, scenario.dimensions());
+  for (const FieldInfo& measure : scenario.measures()) columns.add(measure, scenario.dimensions());
+  return columns.names();
 }
 
 std::vector<double> measures_row(const Simulation& simulation) {

@@ -5,12 +5,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <utility>
 
 #include "base/text.h"
 #include "io/column_name.h"
+#include "io/columns.h"
 #include "io/frame_reader.h"
+#include "io/list_values.h"
 #include "measure/finite.h"
 
 namespace covey {
@@ -19,45 +22,80 @@ namespace {
 using detail::is_finite;
 using detail::lower_case;
 
-/// The columns that hold a variable. One that holds an agent has none: its ids would belong to another run.
-std::vector<std::string> columns_of(const FieldInfo& variable, int dimensions) {
-  if (variable.type == Type::agent) return {};
-  if (variable.type != Type::vector) return {variable.name};
-  std::vector<std::string> columns = {variable.name + "_x", variable.name + "_y", variable.name + "_z"};
-  columns.resize(dimensions);
-  return columns;
-}
-
-std::vector<std::string> value_columns_of(const Scenario& scenario) {
-  std::vector<std::string> columns = {"size"};
-  for (const SpeciesInfo& species : scenario.species()) {
-    for (const FieldInfo& variable : species.variables) {
-      for (const std::string& column : columns_of(variable, scenario.dimensions())) {
-        if (std::ranges::count(columns, column) == 0) columns.push_back(column);
-      }
-    }
-  }
-  return columns;
-}
-
-/// A variable of a species, and where its parts stand among an animal's values.
+/// A variable or a list of a species, and where its parts stand among an animal's values.
 struct VariableSource {
-  FieldInfo variable;
+  std::string name;
+  /// `Type::list` for a list.
+  Type type = Type::number;
   std::vector<std::size_t> indices;
 };
 
-std::vector<VariableSource> sources_of(const SpeciesInfo& species, int dimensions,
-                                       const std::vector<std::string>& columns) {
-  std::vector<VariableSource> sources;
-  for (const FieldInfo& variable : species.variables) {
-    VariableSource source{variable};
-    for (const std::string& column : columns_of(variable, dimensions)) {
-      source.indices.push_back(std::ranges::find(columns, column) - columns.begin());
+/// The columns to read besides positions and velocities, and what each species takes from them.
+class ValueColumns {
+ public:
+  explicit ValueColumns(const Scenario& scenario) {
+    for (const SpeciesInfo& species : scenario.species()) {
+      sources.emplace_back();
+      for (const FieldInfo& variable : species.variables) add(variable, variable.type, scenario.dimensions());
+      for (const ListInfo& list : species.lists) add(list, Type::list, scenario.dimensions());
     }
-    if (!source.indices.empty()) sources.push_back(std::move(source));
   }
-  return sources;
+
+  /// Gives the agent the variable, if its `values` have all of it. Where they have only a part, says what is wrong.
+  std::string give(const VariableSource& source, const double* values, NewAgent& agent) const {
+    const auto is_missing = [&](std::size_t index) { return std::isnan(values[index]); };
+    if (std::ranges::all_of(source.indices, is_missing)) return "";
+    const auto gap = std::ranges::find_if(source.indices, [&](std::size_t at) { return !std::isfinite(values[at]); });
+    if (gap != source.indices.end()) {
+      return source.type == Type::list
+                 ? fmt::format("the list '{}' needs a number in all of its {} columns or in none, and '{}' has none",
+                               source.name, source.indices.size(), names[*gap])
+                 : fmt::format("the vector '{}' needs a number for each axis", source.name);
+    }
+    if (source.type == Type::list) {
+      NamedList& list = agent.lists.emplace_back(NamedList{{source.name}});
+      for (const std::size_t index : source.indices) list.numbers.push_back(values[index]);
+    } else {
+      Vec value;
+      for (int part = 0; std::cmp_less(part, source.indices.size()); ++part) value[part] = values[source.indices[part]];
+      agent.variables.push_back({source.name, Value(source.type, value)});
+    }
+    return "";
+  }
+
+  std::vector<std::string> names = {"size"};
+  std::vector<std::vector<VariableSource>> sources;
+
+ private:
+  /// One that holds agents has no columns: its ids would belong to another run.
+  void add(const auto& variable, Type type, int dimensions) {
+    if (variable.type == Type::agent) return;
+    VariableSource& source = sources.back().emplace_back(VariableSource{variable.name, type});
+    for (const std::string& column : detail::columns_of(variable, dimensions)) {
+      const auto [entry, fresh] = indices_.try_emplace(column, names.size());
+      if (fresh) names.push_back(column);
+      source.indices.push_back(entry->second);
+    }
+  }
+
+  std::map<std::string, std::size_t> indices_ = {{"size", 0}};
+};
+
+/// A column past the end of a list shows that the file was made for a list of another length.
+void refuse_longer_lists(const Scenario& scenario, const RecordingInfo& info, const std::string& path) {
+  for (const SpeciesInfo& species : scenario.species()) {
+    for (const ListInfo& list : species.lists) {
+      for (const std::string& column : info.other_columns) {
+        if (list.type == Type::agent || !detail::is_column_of(list.name, column)) continue;
+        throw InputError({.file = path}, fmt::format("the column '{}' does not fit the list '{}', which has {} items",
+                                                     column, list.name, detail::shape_text(list)));
+      }
+    }
+  }
 }
+
+/// A tracker's `size` is an area in pixels and its `state` its own, so only covey's kinds of file give these.
+bool has_positions_only(const RecordingInfo& info) { return !info.snapshot && info.species.empty(); }
 
 template <class Info>
 std::vector<std::string> names_of(const std::vector<Info>& list) {
@@ -98,13 +136,14 @@ RecordedStart::RecordedStart(PositionTable table, const Scenario& scenario, cons
 RecordedStart::RecordedStart(const detail::TableSource& source, const Scenario& scenario, const StartOptions& options)
     : source_(std::make_shared<const detail::TableSource>(source)), options_(options.recording) {
   const std::string& path = source.path;
-  options_.value_columns = value_columns_of(scenario);
+  options_.value_columns = ValueColumns(scenario).names;
   options_.cells = std::ranges::any_of(scenario.species(), &SpeciesInfo::is_grid);
   detail::FrameReader recording({source}, options_);
   const RecordingInfo& info = recording.info();
   if (info.dimensions < scenario.dimensions()) {
     throw InputError({.file = path}, "the world is 3D, so the file needs a column z");
   }
+  if (!has_positions_only(info)) refuse_longer_lists(scenario, info, path);
   const Frame frame = frame_of(recording, path, options.frame);
   if (frame.ids.empty()) throw InputError({.file = path}, fmt::format("no animal is seen in frame {}", frame.number));
   add_agents(frame, info, scenario);
@@ -125,13 +164,8 @@ RecordedStart::RecordedStart(const detail::TableSource& source, const Scenario& 
 void RecordedStart::add_agents(const Frame& frame, const RecordingInfo& info, const Scenario& scenario) {
   const std::vector<std::string> species_names = names_of(scenario.species());
   std::vector<std::vector<std::string>> state_names;
-  std::vector<std::vector<VariableSource>> sources;
-  for (const SpeciesInfo& species : scenario.species()) {
-    state_names.push_back(names_of(species.states));
-    sources.push_back(sources_of(species, scenario.dimensions(), options_.value_columns));
-  }
-  // A tracker's `size` is an area in pixels and its `state` its own, so only covey's kinds of file give these.
-  const bool positions_only = !info.snapshot && info.species.empty();
+  for (const SpeciesInfo& species : scenario.species()) state_names.push_back(names_of(species.states));
+  const ValueColumns columns(scenario);
 
   // Rows that name no species are of the only one that has agents, or else of the only one.
   const auto kinds_of_agents = std::ranges::count(scenario.species(), false, &SpeciesInfo::is_grid);
@@ -158,21 +192,16 @@ void RecordedStart::add_agents(const Frame& frame, const RecordingInfo& info, co
       throw refusal(lines_[member], "species",
                     fmt::format("this row needs a column 'species' with one of: {}", fmt::join(species_names, ", ")));
     }
-    if (positions_only) continue;
+    if (has_positions_only(info)) continue;
 
     if (frame.states[member] >= 0) {
       agent.state = look_up("state", info.states[frame.states[member]], state_names[agent.species]);
     }
     const double* values = &frame.values[member * options_.value_columns.size()];
     if (!std::isnan(values[0])) agent.size = values[0];
-    for (const auto& [variable, indices] : sources[agent.species]) {
-      Vec value;
-      for (int part = 0; std::cmp_less(part, indices.size()); ++part) value[part] = values[indices[part]];
-      if (is_finite(value)) {
-        agent.variables.push_back({variable.name, Value(variable.type, value)});
-      } else if (std::ranges::any_of(indices, [&](std::size_t index) { return !std::isnan(values[index]); })) {
-        throw refusal(lines_[member], "", fmt::format("the vector '{}' needs a number for each axis", variable.name));
-      }
+    for (const VariableSource& source : columns.sources[agent.species]) {
+      if (const std::string fault = columns.give(source, values, agent); !fault.empty())
+        throw refusal(lines_[member], "", fault);
     }
   }
 }

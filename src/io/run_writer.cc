@@ -19,9 +19,13 @@ namespace {
 using detail::OutputKind;
 using enum detail::OutputKind;
 
-/// Enough rows that handing them to a thread costs nothing beside them, and few enough that their text stays in cache.
-constexpr std::size_t rows_in_a_piece = 4096;
 constexpr std::size_t bytes_in_a_write = 1U << 16U;
+
+/// Enough rows that handing them to a thread costs nothing beside them, and few enough that their text stays in cache.
+std::size_t rows_in_a_piece(const TracksTable& table) {
+  constexpr std::size_t most_rows = 4096, most_numbers = 1U << 16U;
+  return std::clamp<std::size_t>(most_numbers / table.width(), 1, most_rows);
+}
 
 }  // namespace
 
@@ -43,14 +47,14 @@ struct RunWriter::Files {
   void record_tracks(const Simulation& simulation) {
     if (!has(tracks_file)) return;
     table->append(simulation, *pending);
-    if (pending->ids.size() + pending->steps.size() >= rows_in_a_piece) flush_tracks();
+    if (pending->ids.size() + pending->steps.size() >= rows_in_a_piece(*table)) flush_tracks();
   }
 
   void flush_tracks() {
     const std::shared_ptr<const TrackRows> rows = std::exchange(pending, std::make_shared<TrackRows>());
-    for (std::size_t first = 0; first < rows->ids.size(); first += rows_in_a_piece) {
+    for (std::size_t first = 0; first < rows->ids.size(); first += rows_in_a_piece(*table)) {
       tracks_writer->add([this, rows, first](std::string& scratch) {
-        return table->format(*rows, first, std::min(first + rows_in_a_piece, rows->ids.size()), scratch);
+        return table->format(*rows, first, std::min(first + rows_in_a_piece(*table), rows->ids.size()), scratch);
       });
     }
   }

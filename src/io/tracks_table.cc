@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_set>
 
 #include "base/text.h"
 #include "covey/run_tables.h"
 #include "io/columns.h"
+#include "io/list_values.h"
 #include "io/quote.h"
 
 namespace covey {
@@ -15,30 +17,63 @@ namespace {
 /// With its comma: `-2.2250738585072014e-308,`.
 constexpr std::size_t longest_number = 25;
 
-std::vector<FieldInfo> chosen_fields(const Scenario& scenario, const std::vector<std::string>& names, bool cells) {
-  std::vector<FieldInfo> known = {{"size"}, {"speed"}, {"heading", Type::vector}};
-  const auto built_in = std::ssize(known);
-  const auto add_once = [](std::vector<FieldInfo>& fields, const FieldInfo& field) {
-    if (std::ranges::find(fields, field.name, &FieldInfo::name) == fields.end()) fields.push_back(field);
+/// What `--vars` can name, and the fields that it stands for: a list's items, or else just itself.
+struct TrackChoice {
+  std::string name;
+  std::vector<FieldInfo> fields;
+};
+
+std::vector<TrackChoice> variables_of(const Scenario& scenario, bool agents, bool cells) {
+  std::vector<TrackChoice> choices;
+  const auto is_new = [&](const std::string& name) {
+    return std::ranges::count(choices, name, &TrackChoice::name) == 0;
   };
-  std::vector<FieldInfo> left_out;
   for (const SpeciesInfo& species : scenario.species()) {
-    for (const FieldInfo& variable : species.variables)
-      add_once(species.is_grid && !cells ? left_out : known, variable);
+    if (!(species.is_grid ? cells : agents)) continue;
+    for (const FieldInfo& variable : species.variables) {
+      if (is_new(variable.name)) choices.push_back({variable.name, {variable}});
+    }
+    for (const ListInfo& list : species.lists) {
+      if (is_new(list.name)) choices.push_back({list.name, detail::items_of(list)});
+    }
   }
+  return choices;
+}
+
+/// A name is that of a choice, or of one item of a list.
+std::optional<std::span<const FieldInfo>> fields_named(const std::string& name, std::span<const TrackChoice> choices) {
+  for (const TrackChoice& choice : choices) {
+    if (choice.name == name) return choice.fields;
+    const auto item = std::ranges::find(choice.fields, name, &FieldInfo::name);
+    if (item != choice.fields.end()) return std::span(item, 1);
+  }
+  return std::nullopt;
+}
+
+std::vector<FieldInfo> chosen_fields(const Scenario& scenario, const std::vector<std::string>& names, bool cells) {
+  const std::vector<TrackChoice> variables = variables_of(scenario, true, cells);
+  std::vector<TrackChoice> known = {
+      {"size", {{"size"}}}, {"speed", {{"speed"}}}, {"heading", {{"heading", Type::vector}}}};
+  known.insert(known.end(), variables.begin(), variables.end());
   std::vector<FieldInfo> chosen;
+  std::unordered_set<std::string> taken;
+  const auto add_once = [&](std::span<const FieldInfo> fields) {
+    for (const FieldInfo& field : fields) {
+      if (taken.insert(field.name).second) chosen.push_back(field);
+    }
+  };
   for (const std::string& name : names) {
-    if (const auto field = std::ranges::find(known, name, &FieldInfo::name); field != known.end()) {
-      add_once(chosen, *field);
+    if (const auto fields = fields_named(name, known)) {
+      add_once(*fields);
     } else if (name == "all") {
-      std::for_each(known.begin() + built_in, known.end(), [&](const FieldInfo& each) { add_once(chosen, each); });
-    } else if (std::ranges::count(left_out, name, &FieldInfo::name) > 0) {
+      for (const TrackChoice& variable : variables) add_once(variable.fields);
+    } else if (fields_named(name, variables_of(scenario, false, true))) {
       throw InputError("'" + name +
                        "' is a variable of the cells, which are in the tracks only on request. Add --cells, or in "
                        "Python cells=True.");
     } else {
       std::vector<std::string> choices = {"all"};
-      for (const FieldInfo& each : known) choices.push_back(each.name);
+      for (const TrackChoice& each : known) choices.push_back(each.name);
       throw InputError("there is no variable '" + name + "' to add to the tracks." + detail::hint_among(name, choices));
     }
   }
@@ -81,10 +116,12 @@ TracksTable::TracksTable(const Scenario& scenario, const std::vector<std::string
     for (std::size_t axis = 0; axis < dimensions_; ++axis) columns_.push_back(prefix + "xyz"[axis]);
   }
   columns_.emplace_back("state");
+  detail::Columns columns(columns_);
   for (const FieldInfo& field : chosen_fields(scenario, variables, cells)) {
-    detail::add_columns(columns_, field, scenario.dimensions());
+    columns.add(field, scenario.dimensions());
     fields_.push_back({field.name, field.type == Type::vector ? dimensions_ : 1});
   }
+  columns_ = columns.names();
   for (const FieldColumns& field : fields_) width_ += field.width;
 
   std::size_t longest_names = 0;

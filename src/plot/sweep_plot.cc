@@ -61,13 +61,19 @@ class SweepPlotter {
 
   Figure figure() const {
     Figure figure{.title = title_of(sweep_.experiment().scenario()), .caption = caption(rows_are_maps())};
-    for (const std::size_t column : columns_worth_drawing()) {
-      if (keys_.empty()) figure.panels.push_back(single(column));
+    for (const ColumnGroup& group : columns_worth_drawing()) {
+      const std::size_t end = group.first + std::min(group.count, most_lines);
+      const auto add = [&](const auto& draw) {
+        std::vector<Panel> items;
+        for (std::size_t column = group.first; column < end; ++column) items.push_back(draw(column));
+        figure.panels.push_back(group.is_list ? join_panels(group, std::move(items)) : std::move(items.front()));
+      };
+      if (keys_.empty()) add([&](std::size_t column) { return single(column); });
       if (rows_are_maps()) {
-        figure.panels.push_back(map(column));
+        for (std::size_t column = group.first; column < end; ++column) figure.panels.push_back(map(column));
         continue;
       }
-      for (const std::size_t key : keys_) figure.panels.push_back(curve(column, key));
+      for (const std::size_t key : keys_) add([&](std::size_t column) { return curve(column, key); });
     }
     arrange(figure);
     return figure;
@@ -76,15 +82,15 @@ class SweepPlotter {
  private:
   bool rows_are_maps() const { return keys_.size() == 2; }
 
-  std::vector<std::size_t> columns_worth_drawing() const {
+  std::vector<ColumnGroup> columns_worth_drawing() const {
     const std::size_t counts = sweep_.experiment().scenario().species().size();
-    std::vector<std::size_t> columns;
-    for (std::size_t column = counts; column < names_.size(); ++column) columns.push_back(column);
+    std::vector<ColumnGroup> columns = measure_groups(sweep_.experiment().scenario(), names_);
+    std::erase_if(columns, [&](const ColumnGroup& group) { return group.first < counts; });
     const bool no_measures = columns.empty();
     for (std::size_t column = 0; column < counts; ++column) {
       RunningMean all;
       for (const PointSummary& point : points_) all.add(point.values[column].mean());
-      if (no_measures || all.deviation() > 0) columns.push_back(column);
+      if (no_measures || all.deviation() > 0) columns.push_back({names_[column], column});
     }
     return columns;
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "covey/simulation.h"
+#include "io/columns.h"
 #include "plot/figure.h"
 
 namespace covey::detail {
@@ -32,6 +33,12 @@ inline constexpr std::size_t most_panels = 12;
 /// Sets the number of columns, and leaves out the panels past `most_panels`, saying so in the caption.
 void arrange(Figure& figure);
 
+/// The items of a list share a panel, up to this many.
+inline constexpr std::size_t most_lines = 32;
+
+/// Makes one panel of those of a list's first items, each of which has one series.
+Panel join_panels(const ColumnGroup& list, std::vector<Panel> items);
+
 /// A scenario's title, or else its name.
 std::string title_of(const Scenario& scenario);
 
@@ -46,6 +53,8 @@ class RunPlot {
  private:
   Scenario scenario_;
   std::vector<std::string> columns_;
+  std::vector<ColumnGroup> groups_;
+  /// For each column; empty for one that is not drawn.
   std::vector<Trace> traces_;
   std::uint64_t seed_ = 0;
 };

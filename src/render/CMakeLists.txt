@@ -2,8 +2,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # What there is to show, in a form that suits both the page and the painter.
-add_library(covey_scene STATIC cell_layer.cc display_frame.cc event_history.cc look.cc page_data.cc playback.cc
-                               scene.cc series.cc shading.cc style.cc)
+add_library(covey_scene STATIC cell_layer.cc display_frame.cc event_history.cc link_layer.cc look.cc page_data.cc
+                               playback.cc scene.cc series.cc shading.cc style.cc)
 target_link_libraries(covey_scene PUBLIC covey_internal nlohmann_json::nlohmann_json)
 
 # The viewer's page and replays. The Python package uses it, so it must not need Cairo.
@@ -21,6 +21,6 @@ covey_embed(covey_replay page_bundle ${bundle})
 target_link_libraries(covey_replay PUBLIC covey_scene PRIVATE ZLIB::ZLIB)
 
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)
-add_library(covey_render STATIC canvas.cc caption.cc cell_painter.cc colour_histogram.cc film.cc painter.cc process.cc
-                                scenery.cc)
+add_library(covey_render STATIC canvas.cc caption.cc cell_painter.cc colour_histogram.cc film.cc link_painter.cc
+                                painter.cc process.cc scenery.cc)
 target_link_libraries(covey_render PUBLIC covey_scene PRIVATE PkgConfig::cairo)

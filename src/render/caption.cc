@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "render/cell_painter.h"
+#include "render/link_painter.h"
 #include "render/scenery.h"
 
 namespace covey::detail {
@@ -21,11 +22,13 @@ struct LegendEntry {
   std::optional<std::size_t> count;
   /// Of an item that is not a swatch of agents.
   const KeyItem* item = nullptr;
+  /// Of a kind of link, whose swatch is a line.
+  const LinkInfo* link = nullptr;
 };
 
 void add_agent_entries(const Caption& caption, std::size_t index, std::size_t first,
                        std::vector<LegendEntry>& entries) {
-  const auto& [scene, frame, look, tints, range, width, height, line] = caption;
+  const auto& [scene, frame, look, tints, range, width, height, line, theme] = caption;
   const SpeciesInfo& species = scene.species[index];
   const std::size_t count = frame.counts[index];
   const bool by_look = scene.shows_looks() && std::ranges::any_of(species.looks, &LookInfo::gives_color);
@@ -81,6 +84,13 @@ std::vector<LegendEntry> legend_entries(const Caption& caption) {
     if (!scene.species[index].is_grid) add_agent_entries(caption, index, first, entries);
     first += caption.frame.counts[index];
   }
+  for (std::size_t kind = 0; kind < caption.frame.links.kinds.size(); ++kind) {
+    const LinkInfo& link = scene.links[kind];
+    const auto [count, drawn] = caption.frame.links.kinds[kind];
+    if (!link.shown) continue;
+    entries.push_back({.words = link.name, .tint = tint_of(link, caption.theme), .count = count, .link = &link});
+    if (drawn < count) entries.push_back({fmt::format("({} drawn)", drawn)});
+  }
   return entries;
 }
 
@@ -99,7 +109,12 @@ double write_entry(Canvas& canvas, const Caption& caption, const LegendEntry& en
     if (draws) canvas.text(words, x, at.y, size, colour);
     x += std::max(canvas.text_width(words, size), canvas.text_width(widest, size));
   };
-  if (entry.tint) {
+  if (entry.link != nullptr) {
+    const Spot from{x, middle}, to{x + 1.4 * size, middle};
+    if (draws) canvas.begin().trace(std::array{from, to}).stroke(*entry.tint, 1.5 * caption.line);
+    if (draws && entry.link->directed) trace_link_head(canvas.begin(), from, to, 0.6, 0.65 * size).fill(*entry.tint);
+    x += 1.8 * size;
+  } else if (entry.tint) {
     const bool of_cells = entry.item != nullptr;
     of_cells ? canvas.begin().box(x, middle - 0.4 * size, 0.8 * size, 0.8 * size)
              : canvas.begin().circle({x + 0.35 * size, middle}, 0.35 * size);

@@ -17,6 +17,7 @@ struct Caption {
   const std::vector<std::vector<Rgb>>& tints;
   FieldRange range;
   double width = 0, height = 0, line = 1;
+  Theme theme = Theme::dark;
 
   void draw(Canvas& canvas) const;
 };

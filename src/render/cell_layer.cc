@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/color_maps.h"
+#include "io/list_values.h"
 
 namespace covey::detail {
 namespace {
@@ -19,7 +20,7 @@ std::vector<std::string> cell_colourings(const SpeciesInfo& cells) {
   std::vector<std::string> names;
   if (std::ranges::any_of(cells.looks, &LookInfo::gives_color)) names.emplace_back("look");
   if (!cells.states.empty()) names.emplace_back("state");
-  for (const auto& [name, type] : cells.variables) {
+  for (const auto& [name, type] : offered_fields(cells)) {
     if (type != Type::agent && std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
@@ -29,6 +30,8 @@ void RawCells::copy(const Simulation& simulation, const CellChoice& choice, bool
   grid_ = simulation.grid().value();
   dimensions_ = simulation.scenario().dimensions();
   info_ = simulation.scenario().species()[grid_.species];
+  info_.variables = offered_fields(info_);
+  info_.lists.clear();
   if (!with_look) info_.looks.clear();
   layer_ = std::min(choice.layer.value_or(grid_.counts[2] / 2), grid_.counts[2] - 1);
   const std::vector<std::string> known = cell_colourings(info_);

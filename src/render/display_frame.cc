@@ -5,6 +5,8 @@
 #include <iterator>
 #include <limits>
 
+#include "io/list_values.h"
+
 namespace covey::detail {
 namespace {
 
@@ -26,8 +28,7 @@ void narrow_all(const std::vector<double>& from, std::vector<float>& to) {
 
 bool has_field(const SpeciesInfo& species, const std::string& field) {
   return field == "speed" || field == "size" ||
-         std::any_of(species.variables.begin(), species.variables.end(),
-                     [&](const FieldInfo& variable) { return variable.name == field; });
+         (!field.empty() && std::ranges::count(offered_fields(species), field, &FieldInfo::name) > 0);
 }
 
 /// Leaves out the outermost hundredth of a sample on each side, so that one stray does not shrink the flock to a dot.
@@ -112,6 +113,11 @@ void RawFrame::copy(const Simulation& simulation, const FrameChoice& choice, Ord
   grid = simulation.grid();
   field = choice.field;
   grid&& choice.cells ? cells.emplace().copy(simulation, *choice.cells, choice.with_looks) : cells.reset();
+  if (choice.with_links) {
+    links.copy(simulation);
+  } else {
+    links = {};
+  }
 
   const auto any_agents_have = [&](auto list) {
     return std::ranges::any_of(species,
@@ -195,6 +201,7 @@ void RawFrame::pack(DisplayFrame& out) const {
     narrow_all(values, out.values);
   }
   find_bounds(out);
+  out.links = links.pack(ids, positions, out.high - out.low);
 
   out.key.clear();
   out.looks.clear();
@@ -216,7 +223,9 @@ DisplayFrame capture_frame(const Simulation& simulation, const FrameChoice& choi
 
 std::size_t weight_of(const Simulation& simulation) {
   const std::optional<Grid> grid = simulation.grid();
-  return simulation.count() + (grid ? simulation.count(grid->species) / 16 : 0);
+  std::size_t weight = simulation.count() + (grid ? simulation.count(grid->species) / 16 : 0);
+  for (const ListInfo& list : simulation.scenario().list_measures()) weight += list.size();
+  return weight + links_drawn(simulation) / 2;
 }
 
 }  // namespace covey::detail

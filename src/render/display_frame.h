@@ -7,6 +7,7 @@
 
 #include "covey/simulation.h"
 #include "render/cell_layer.h"
+#include "render/link_layer.h"
 
 namespace covey::detail {
 
@@ -45,6 +46,7 @@ struct DisplayFrame {
   /// Empty where no species of agents has a look.
   std::vector<AgentLook> looks;
   CellLayer cells;
+  LinkLayer links;
   /// What the colours of the cells and of the looks mean.
   std::vector<KeyItem> key;
 
@@ -63,7 +65,7 @@ struct FrameChoice {
   std::string field;
   /// Nothing to leave the cells out.
   std::optional<CellChoice> cells = CellChoice{};
-  bool with_looks = true;
+  bool with_looks = true, with_links = true;
 };
 
 /// The numbers for a `DisplayFrame`, as the engine gives them. Copying them is all that the engine must wait for;
@@ -82,6 +84,7 @@ struct RawFrame {
   std::optional<Grid> grid;
   std::vector<Appearance> appearances;
   std::optional<RawCells> cells;
+  RawLinks links;
 
   /// Reuses the memory of the last copy. Throws `InputError` for a measure that fails in a look.
   void copy(const Simulation& simulation, const FrameChoice& choice, Order order);
@@ -90,7 +93,8 @@ struct RawFrame {
 
 DisplayFrame capture_frame(const Simulation& simulation, const FrameChoice& choice = {});
 
-/// What watching a run costs, in agents. A cell is a byte of a frame, where an agent is about sixteen.
+/// What watching a run costs, in agents. An agent is about sixteen bytes of a frame, as is an item of a list measure;
+/// a link is eight, and a cell one.
 std::size_t weight_of(const Simulation& simulation);
 
 }  // namespace covey::detail

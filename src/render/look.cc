@@ -153,4 +153,9 @@ std::vector<std::vector<Rgb>> tints_on_cells(std::span<const SpeciesInfo> specie
   return tints;
 }
 
+Rgb tint_of(const LinkInfo& link, Theme theme) {
+  const Look& look = look_of(theme);
+  return link.color.empty() ? mix(look.floor, look.ink, 0.55) : legible(Rgb::parse(link.color), theme);
+}
+
 }  // namespace covey::detail

@@ -53,4 +53,7 @@ std::vector<std::vector<Rgb>> tints_of(std::span<const SpeciesInfo> species, The
 /// gives are kept as they are.
 std::vector<std::vector<Rgb>> tints_on_cells(std::span<const SpeciesInfo> species, Theme theme);
 
+/// A link's own colour, made to show against the floor likewise, or else a grey.
+Rgb tint_of(const LinkInfo& link, Theme theme);
+
 }  // namespace covey::detail

@@ -1,5 +1,6 @@
 #include "render/page_data.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <nlohmann/json.hpp>
@@ -57,7 +58,14 @@ Json marks_json() {
           {"rimOpacity", rim_opacity},
           {"arrowShare", arrow_share},
           {"arrowHead", arrow_head},
-          {"arrowOpacity", arrow_opacity}};
+          {"arrowOpacity", arrow_opacity},
+          {"linkWidth", link_width},
+          {"linkOpacity", link_opacity},
+          {"linkCover", link_cover},
+          {"faintestLink", faintest_link},
+          {"linkHead", link_head},
+          {"linkHeadPlace", link_head_place},
+          {"linkBarb", link_barb}};
 }
 
 Json geometry_json(const Geometry& geometry) {
@@ -125,6 +133,19 @@ Json grid_json(const Scene& scene) {
       {"species", scene.grid->species}, {"counts", scene.grid->counts},    {"origin", point_json(scene.grid->origin)},
       {"side", scene.grid->side},       {"firstId", scene.grid->first_id}, {"colourings", scene.cell_fields},
       {"variables", variables}};
+}
+
+Json link_json(const LinkInfo& link) {
+  return {{"name", link.name},
+          {"directed", link.directed},
+          {"shown", link.shown},
+          {"color", {{"dark", tint_of(link, Theme::dark).text()}, {"light", tint_of(link, Theme::light).text()}}}};
+}
+
+Json link_layer_json(const LinkLayer& links) {
+  return {{"counts", list_of(links.kinds, &LinkLayer::Kind::count)},
+          {"drawn", list_of(links.kinds, &LinkLayer::Kind::drawn)},
+          {"density", links.density}};
 }
 
 Json key_item_json(const KeyItem& item) {
@@ -200,6 +221,7 @@ Json scene_json(const Scene& scene) {
           {"colouring", scene.colouring},
           {"hasLooks", scene.has_looks()},
           {"grid", scene.grid ? grid_json(scene) : Json()},
+          {"links", list_of(scene.links, link_json)},
           {"looks", {{"dark", look_json(look_of(Theme::dark))}, {"light", look_json(look_of(Theme::light))}}},
           {"marks", marks_json()},
           {"pace", scene.tempo.pace},
@@ -207,7 +229,8 @@ Json scene_json(const Scene& scene) {
 }
 
 Json series_json(const Series& series) {
-  constexpr std::size_t most_points = 1024;
+  // Fewer where long lists make many columns.
+  const std::size_t most_points = std::clamp<std::size_t>(200'000 / series.names().size(), 32, 1024);
   const auto& rows = series.rows();
   // A power of two keeps the same rows as the series grows, so that the line does not shimmer.
   const std::size_t stride = std::bit_ceil(rows.size() / most_points + 1);
@@ -216,11 +239,12 @@ Json series_json(const Series& series) {
     if (row % stride != 0 && row + 1 != rows.size()) continue;
     for (std::size_t column = 0; column < columns.size(); ++column) columns[column].push_back(rows[row].values[column]);
   }
-  return {{"names", series.names()},
-          {"tallied", series.tallied()},
-          {"columns", columns},
-          {"rows", rows.size()},
-          {"steps", rows.empty() ? 0 : rows.back().step - rows.front().step + 1}};
+  const auto list_json = [](const ColumnGroup& list) -> Json {
+    return {{"name", list.name}, {"first", list.first}, {"count", list.count}};
+  };
+  return {{"names", series.names()},     {"lists", list_of(series.lists(), list_json)},
+          {"tallied", series.tallied()}, {"columns", columns},
+          {"rows", rows.size()},         {"steps", rows.empty() ? 0 : rows.back().step - rows.front().step + 1}};
 }
 
 Json readings_json(std::span<const double> figures, const EventHistory& events, EventKinds kinds) {
@@ -262,6 +286,7 @@ void append_frame(std::string& out, const DisplayFrame& frame, std::string_view 
   if (!frame.looks.empty()) add("hasLooks", "true");
   if (!frame.key.empty()) add("key", json_for_page(list_of(frame.key, key_item_json)));
   if (frame.cells.width > 0) add("layer", json_for_page(cells_json(frame.cells)));
+  if (!frame.links.kinds.empty()) add("links", json_for_page(link_layer_json(frame.links)));
   header.append(-header.size() % 4, ' ');
   append_column(out, std::vector{static_cast<std::uint32_t>(header.size())});
   out += header;
@@ -275,6 +300,7 @@ void append_frame(std::string& out, const DisplayFrame& frame, std::string_view 
   append_column(out, style_column(frame));
   append_column(out, frame.looks);
   append_cells(out, frame.cells);
+  append_column(out, frame.links.ends);
   if (frame.field.empty()) return;
   const auto [least, most, varies] = range_of(frame);
   append_column(out, std::vector{static_cast<float>(least), static_cast<float>(most), varies ? 1.0F : 0.0F});

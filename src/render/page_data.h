@@ -26,8 +26,8 @@ Json events_json(std::span<const Event> events, const std::vector<SpeciesInfo>& 
 /// The `figures` of one moment, in the order of a series' row, and the tallies of the events of these kinds until then.
 Json readings_json(std::span<const double> figures, const EventHistory& events = {}, EventKinds kinds = {});
 
-/// Appends a frame: the length of a JSON header, the header, each column, the species' styles, any looks and cells,
-/// and the range of any field, all padded to multiples of four bytes.
+/// Appends a frame: the length of a JSON header, the header, each column, the species' styles, any looks, cells
+/// and links, and the range of any field, all padded to multiples of four bytes.
 /// A live run has a `status`, which holds its readings; a stored frame has `readings`. Each is JSON text, or empty.
 void append_frame(std::string& out, const DisplayFrame& frame, std::string_view status = {},
                   std::string_view readings = {});

@@ -12,6 +12,7 @@
 #include "render/canvas.h"
 #include "render/caption.h"
 #include "render/cell_painter.h"
+#include "render/link_painter.h"
 #include "render/scenery.h"
 
 namespace covey::detail {
@@ -144,14 +145,23 @@ Rgb Painter::colour_of(std::size_t agent, std::size_t species) const {
                [(shows_looks_ || scene_.colouring == "state") && !frame_.states.empty() ? frame_.states[agent] : 0];
 }
 
+Vec Painter::extent() const { return scene_.geometry.bounded() ? scene_.geometry.size : view_->second / 1.25; }
+
+double Painter::clarity(const Projection& projection, const Spot& spot) const {
+  if (!projection.solid) return 1;
+  const double nearness = spot.scale / projection.centre.scale;
+  const double depth = projection.eye_distance * (1 / nearness - 1) / (length(extent()) / 3);
+  return 1 - marks::fog * std::clamp((depth - marks::fog_start) / (marks::fog_end - marks::fog_start), 0.0, 1.0);
+}
+
 std::vector<Painter::Body> Painter::bodies(const Projection& projection) const {
   const auto count = static_cast<double>(frame_.count());
-  const Vec extent = scene_.geometry.bounded() ? scene_.geometry.size : view_->second / 1.25;
-  const double side = extent.x * extent.y > 0 ? std::sqrt(extent.x * extent.y) : length(extent);
+  const double area = extent().x * extent().y, side = area > 0 ? std::sqrt(area) : length(extent());
   const double marker = std::clamp(marks::marker_share * side * projection.centre.scale / std::sqrt(count), 0.5,
                                    marks::largest_marker * line());
 
   const std::vector<SpeciesStyle> styles = styles_of(frame_);
+  const bool is_busy = scene_.grid || std::ranges::any_of(scene_.links, &LinkInfo::shown);
   std::vector<Body> bodies;
   std::size_t agent = 0;
   for (std::size_t species = 0; species < frame_.counts.size(); ++species) {
@@ -165,8 +175,8 @@ std::vector<Painter::Body> Painter::bodies(const Projection& projection) const {
       const AgentLook own = frame_.looks.empty() ? AgentLook{} : frame_.looks[agent];
       if (body.spot.scale == 0 || own.shape() == Marker::none) continue;
       const bool moving = body.heading != Vec{};
-      // One that has a look, or stands on cells, does not fade at rest.
-      const bool bold = own.form != 0 || scene_.grid;
+      // One that has a look, or stands on cells or among links, does not fade at rest.
+      const bool bold = own.form != 0 || is_busy;
       body.shape = own.shape() != Marker::usual ? own.shape() : moving ? Marker::dart : Marker::disc;
       body.has_rim = bold && body.shape != Marker::square;
       body.has_trail = travels(scene_.species[species]);
@@ -176,9 +186,7 @@ std::vector<Painter::Body> Painter::bodies(const Projection& projection) const {
                            (moving || bold ? 1 : marks::resting_scale);
       body.radius = size > 0 ? std::clamp(size * body.spot.scale, std::min(marker, marks::smallest_body * line()), 1e4)
                              : plain * nearness;
-      const double depth = projection.solid ? projection.eye_distance * (1 / nearness - 1) / (length(extent) / 3) : -1;
-      body.opacity =
-          1 - marks::fog * std::clamp((depth - marks::fog_start) / (marks::fog_end - marks::fog_start), 0.0, 1.0);
+      body.opacity = clarity(projection, body.spot);
       if (!moving && !bold) body.opacity *= size > 0 ? style.resting_body_opacity : marks::resting_opacity;
       body.layer = projection.solid ? nearness : (moving ? count : 0) + style.layer;
       bodies.push_back(body);
@@ -275,10 +283,13 @@ void Painter::draw(cairo_surface_t* surface) const {
   draw_scenery(canvas, scene_.geometry, look_, line(), [&] {
     if (scene_.grid) draw_cells(canvas, *scene_.grid, frame_.cells, look_, line());
   });
+  draw_links(canvas, scene_, frame_, style_.theme, line(),
+             [&](const Spot& spot) { return clarity(canvas.projection(), spot); });
   const std::vector<Body> all = bodies(canvas.projection());
   for (const Body& body : all) draw_trail(canvas, body);
   for (const Body& body : all) draw_body(canvas, body);
-  if (style_.caption) Caption{scene_, frame_, look_, tints_, range_, 1.0 * width, 1.0 * height, line()}.draw(canvas);
+  if (style_.caption)
+    Caption{scene_, frame_, look_, tints_, range_, 1.0 * width, 1.0 * height, line(), style_.theme}.draw(canvas);
   canvas.check();
 }
 

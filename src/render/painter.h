@@ -67,6 +67,9 @@ class Painter {
   /// The width of a thin line, in pixels. It grows with the picture.
   double line() const;
   Rgb colour_of(std::size_t agent, std::size_t species) const;
+  Vec extent() const;
+  /// The share of its opacity that a thing keeps at a spot, which in 3D falls with depth.
+  double clarity(const Projection& projection, const Spot& spot) const;
   std::vector<Body> bodies(const Projection& projection) const;
   void draw_trail(Canvas& canvas, const Body& body) const;
   void draw_square(Canvas& canvas, const Body& body) const;

@@ -78,11 +78,10 @@ std::string Replay::forecast(const Simulation& simulation, std::int64_t frames) 
   if (message.empty()) return "";
   const Scenario& scenario = simulation.scenario();
   const double fewest_frames = scenario.until().empty() ? static_cast<double>(frames) : 1;
-  if (room_for(weight_of(simulation) - (scenario.can_lose_agents() ? simulation.count() : 0)) * fewest_frames >
-      most_agent_frames) {
-    throw InputError(message);
-  }
-  return "unless the run ends early or loses agents, it will fail: " + message;
+  const std::size_t may_go = (scenario.can_lose_agents() ? simulation.count() : 0) + links_drawn(simulation) / 2;
+  if (room_for(weight_of(simulation) - may_go) * fewest_frames > most_agent_frames) throw InputError(message);
+  return fmt::format("unless the run ends early or loses agents{}, it will fail: {}",
+                     scenario.links().empty() ? "" : " or links", message);
 }
 
 void Replay::add_frame(const Simulation& simulation) {

@@ -25,7 +25,7 @@ class Replay {
   /// The events that a replay shows.
   static constexpr EventKinds event_kinds =
       EventKinds{}.with(Event::Kind::said).with(Event::Kind::ate).with(Event::Kind::missed).with(Event::Kind::escaped);
-  /// The most agents in all frames together, with cells as `weight_of` counts them.
+  /// The most agents in all frames together, with cells and links as `weight_of` counts them.
   static constexpr std::size_t most_agent_frames = 10'000'000;
 
   Replay(Scene scene, const Scenario& scenario);

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "io/list_values.h"
 #include "render/style.h"
 
 namespace covey::detail {
@@ -38,7 +39,8 @@ Tempo probe_tempo(const Simulation& simulation) {
     const auto moving = std::count_if(each.begin(), each.end(), [](double speed) { return speed > 0; });
     speeds.push_back(moving > 0 ? probe.dt() * std::reduce(each.begin(), each.end()) / static_cast<double>(moving) : 0);
   }
-  return tempo_for(probe.geometry(), capture_frame(probe, {.cells = std::nullopt, .with_looks = false}), speeds);
+  return tempo_for(probe.geometry(),
+                   capture_frame(probe, {.cells = std::nullopt, .with_looks = false, .with_links = false}), speeds);
 }
 
 }  // namespace
@@ -113,13 +115,14 @@ Scene scene_of(const Simulation& simulation) {
               .species = scenario.species(),
               .fields = {"speed", "size"},
               .tempo = probe_tempo(simulation),
-              .grid = simulation.grid()};
+              .grid = simulation.grid(),
+              .links = scenario.links()};
   for (const SpeciesInfo& species : scene.species) {
     if (species.is_grid) {
       scene.cell_fields = cell_colourings(species);
       continue;
     }
-    for (const auto& [variable, type] : species.variables) {
+    for (const auto& [variable, type] : offered_fields(species)) {
       const bool taken = std::count(built_in_colourings.begin(), built_in_colourings.end(), variable) > 0 ||
                          (variable == "look" && scene.has_looks());
       if (type != Type::agent && !taken && !scene.has_field(variable)) scene.fields.push_back(variable);

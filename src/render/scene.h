@@ -35,6 +35,7 @@ struct Scene {
   /// What the cells can be coloured by, and how they are shown at first.
   std::vector<std::string> cell_fields;
   CellChoice cells;
+  std::vector<LinkInfo> links;
 
   /// Colours the agents or the cells by it, or both if both have it. An empty name chooses what tells most. Throws
   /// `InputError`.

@@ -1,5 +1,6 @@
 #include "render/series.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
@@ -12,12 +13,11 @@ Series::Series(std::vector<std::string> names) : names_(std::move(names)) { name
 
 Series::Series(const Scenario& scenario) : Series() {
   for (const SpeciesInfo& species : scenario.species()) names_.push_back(species.name);
-  for (const auto& [name, type] : scenario.measures()) {
-    if (type != Type::vector) names_.push_back(name);
-    for (int axis = 0; type == Type::vector && axis < scenario.dimensions(); ++axis) {
-      names_.push_back(name + '_' + "xyz"[axis]);
-    }
+  for (const FieldInfo& measure : scenario.measures()) {
+    for (const std::string& column : columns_of(measure, scenario.dimensions())) names_.push_back(column);
   }
+  lists_ = measure_groups(scenario, names_);
+  std::erase_if(lists_, [](const ColumnGroup& group) { return !group.is_list; });
   constexpr std::size_t most_charts = 4, most_lines = 12;
   for (int species = 0; species < std::ssize(scenario.species()) && tallied_.size() < most_charts; ++species) {
     const std::size_t states = scenario.species()[species].states.size();
@@ -28,9 +28,10 @@ Series::Series(const Scenario& scenario) : Series() {
 bool Series::wants(std::int64_t step) const { return rows_.empty() || step - rows_.back().step >= stride_; }
 
 void Series::add(Row row) {
-  if (rows_.size() == most_rows) {
-    for (std::size_t kept = 1; kept < most_rows / 2; ++kept) rows_[kept] = std::move(rows_[2 * kept]);
-    rows_.resize(most_rows / 2);
+  const std::size_t half = std::clamp<std::size_t>(most_values / names_.size(), 100, most_rows) / 2;
+  if (rows_.size() == 2 * half) {
+    for (std::size_t kept = 1; kept < half; ++kept) rows_[kept] = std::move(rows_[2 * kept]);
+    rows_.resize(half);
     stride_ = (rows_.back().step - rows_.front().step) / (std::ssize(rows_) - 1);
   }
   rows_.push_back(std::move(row));

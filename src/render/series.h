@@ -5,13 +5,15 @@
 #include <vector>
 
 #include "covey/simulation.h"
+#include "io/columns.h"
 
 namespace covey::detail {
 
 /// Counts and measures over a run of any length, in bounded memory: when it is full it drops every second row.
 class Series {
  public:
-  static constexpr std::size_t most_rows = 20'000;
+  /// With long lists among the measures, it is full sooner.
+  static constexpr std::size_t most_rows = 20'000, most_values = 4'000'000;
 
   struct Row {
     std::int64_t step = 0;
@@ -33,6 +35,8 @@ class Series {
   /// Of the values before the states.
   const std::vector<std::string>& names() const { return names_; }
   const std::vector<int>& tallied() const { return tallied_; }
+  /// The lists among `names`.
+  const std::vector<ColumnGroup>& lists() const { return lists_; }
   const std::vector<Row>& rows() const { return rows_; }
   /// With the columns of `covey run --measures`.
   std::string csv() const;
@@ -40,6 +44,7 @@ class Series {
  private:
   std::vector<std::string> names_;
   std::vector<int> tallied_;
+  std::vector<ColumnGroup> lists_;
   std::vector<Row> rows_;
   std::int64_t stride_ = 1;
 };

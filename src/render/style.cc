@@ -31,6 +31,11 @@ std::vector<SpeciesStyle> styles_of(const DisplayFrame& frame) {
   return styles;
 }
 
+double link_opacity_at(double density, double scale) {
+  const double cover = std::max(density * marks::link_width / scale, marks::link_cover);
+  return std::max(marks::link_opacity * std::sqrt(marks::link_cover / cover), marks::faintest_link);
+}
+
 FieldRange range_of(const DisplayFrame& frame) {
   double least = INFINITY, most = -INFINITY;
   for (const double value : frame.values) {

@@ -39,6 +39,11 @@ inline constexpr double rimmed_radius = 2.5, rim_width = 0.8, rim_opacity = 0.7;
 /// The longest arrow of the cells is this share of the way to the next.
 inline constexpr double arrow_share = 0.85, arrow_head = 4, arrow_opacity = 0.55;
 
+/// A link has `link_opacity` until the lines cover `link_cover` of the world. Past that it fades, down to a limit.
+inline constexpr double link_width = 1, link_opacity = 0.8, link_cover = 0.06, faintest_link = 0.14;
+/// A directed link has a head of up to this length, this share of the way along it. The half width is a share of that.
+inline constexpr double link_head = 8, link_head_place = 0.62, link_barb = 0.4;
+
 }  // namespace marks
 
 /// How one species is drawn in one frame.
@@ -58,6 +63,9 @@ inline bool travels(const SpeciesInfo& species) { return !species.jumps && !spec
 
 /// One for each species.
 std::vector<SpeciesStyle> styles_of(const DisplayFrame& frame);
+
+/// `density` is that of a `LinkLayer`, and `scale` the line widths to one unit of the world.
+double link_opacity_at(double density, double scale);
 
 /// The values of a frame's field at the two ends of the colour ramp.
 struct FieldRange {

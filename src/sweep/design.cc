@@ -9,6 +9,15 @@
 #include "sweep/seeds.h"
 
 namespace covey::detail {
+namespace {
+
+/// Only a run knows its seed. It needs no agents for that, unless an edge list or a setup must link them.
+std::uint64_t seed_of(const Scenario& scenario, const RunSettings& runs) {
+  if (scenario.links().empty()) return Simulation(scenario, {.threads = 1, .start = std::vector<NewAgent>{}}).seed();
+  return (runs.start ? runs.start->start(scenario, {.threads = 1}) : Simulation(scenario, {.threads = 1})).seed();
+}
+
+}  // namespace
 
 SweepDesign::SweepDesign(const Scenario& scenario, SweepSettings settings) : settings_(std::move(settings)) {
   if (settings_.replicates < 1 || settings_.samples < 0) {
@@ -16,7 +25,7 @@ SweepDesign::SweepDesign(const Scenario& scenario, SweepSettings settings) : set
   }
   read_axes();
   count_runs();
-  if (!settings_.seed) settings_.seed = Simulation(scenario, {.threads = 1, .start = std::vector<NewAgent>{}}).seed();
+  if (!settings_.seed) settings_.seed = seed_of(scenario, settings_.runs);
   for (std::uint64_t stream = scramble(*settings_.seed); Axis & axis : axes_) {
     if (axis.sampled()) axis.sample(settings_.samples, ++stream);
   }

@@ -6,6 +6,8 @@
 #include <deque>
 #include <exception>
 #include <mutex>
+#include <numeric>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -13,15 +15,16 @@
 #include "base/sum.h"
 #include "base/text.h"
 #include "covey/run_tables.h"
+#include "io/columns.h"
 #include "measure/finite.h"
 #include "sweep/seeds.h"
+#include "sweep/value_names.h"
 
 namespace covey {
 namespace {
 
-/// The columns of a measures file, after `step` and `time`.
-template <class Cell>
-std::vector<Cell> after_time(std::vector<Cell> cells) {
+/// The values of a row of measures, after `step` and `time`.
+std::vector<double> after_time(std::vector<double> cells) {
   cells.erase(cells.begin(), cells.begin() + 2);
   return cells;
 }
@@ -107,6 +110,7 @@ Experiment::Experiment(Scenario scenario, std::int64_t size, std::function<Plann
     throw InputError(fmt::format("--average-last can be from 0 to the limit of {} steps", longest_window));
   }
   try_starting(options);
+  if (!scenario_.list_measures().empty()) make_room_for_lists();
 }
 
 // A misspelt key fails every run, and is refused at once. A value that fails only some runs is theirs to record.
@@ -124,13 +128,33 @@ void Experiment::try_starting(const Options& options) {
       note_warnings(compiled);
       const std::optional<Grid> grid = simulation.grid();
       agents_ = std::max(agents_, simulation.count() + (grid ? simulation.count(grid->species) : 0));
-      if (!started) value_names_ = after_time(measures_columns(simulation.scenario()));
+      if (!started) value_names_ = detail::value_names_of(simulation.scenario());
       started = true;
     } catch (const Error&) {
       if (!first_refusal) first_refusal = std::current_exception();
     }
   }
   if (!started) std::rethrow_exception(first_refusal);
+}
+
+// Only an override that needs compiling can change a list's length. Where many do, the first stand for all.
+void Experiment::make_room_for_lists() {
+  constexpr std::size_t most_compiled = 1000;
+  std::set<std::string> tried;
+  std::vector<Override> last;
+  for (std::int64_t run = 0; run < size_ && tried.size() < most_compiled; ++run) {
+    const PlannedRun plan = planned(run);
+    if (same_overrides(std::exchange(last, plan.overrides), plan.overrides) && run > 0) continue;
+    std::string compiled;
+    for (const Override& change : plan.overrides) {
+      if (!scenario_.as_parameters({change})) compiled += change.key + '=' + change.value + '\n';
+    }
+    if (!tried.insert(compiled).second) continue;
+    try {
+      detail::widen_for(compiled_for(plan), value_names_);
+    } catch (const InputError&) {  // The run will record it.
+    }
+  }
 }
 
 void Experiment::note_warnings(const Scenario& of_run) {
@@ -152,7 +176,23 @@ PlannedRun Experiment::planned(std::int64_t run) const {
 std::size_t Experiment::value_index(std::string_view name) const {
   const auto found = std::ranges::find(value_names_, name);
   if (found != value_names_.end()) return found - value_names_.begin();
-  throw InputError(fmt::format("there is no count or measure '{}'.{}", name, detail::hint_among(name, value_names_)));
+  std::vector<std::string> known;
+  for (const detail::ColumnGroup& group : detail::measure_groups(scenario_, value_names_)) {
+    if (group.name == name)
+      throw InputError(fmt::format("'{}' is a list. Name an item, such as '{}'.", name, value_names_[group.first]));
+    known.push_back(group.name);
+  }
+  throw InputError(fmt::format("there is no count or measure '{}'.{}", name, detail::hint_among(name, known)));
+}
+
+std::vector<std::size_t> Experiment::value_indices(std::string_view name) const {
+  for (const detail::ColumnGroup& group : detail::measure_groups(scenario_, value_names_)) {
+    if (group.name != name) continue;
+    std::vector<std::size_t> indices(group.count);
+    std::iota(indices.begin(), indices.end(), group.first);
+    return indices;
+  }
+  return {value_index(name)};
 }
 
 Scenario Experiment::compiled_for(const PlannedRun& run) const {
@@ -184,10 +224,11 @@ RunResult Experiment::run_one(std::int64_t run, const Options& options, const St
   std::optional<Simulation> simulation;
   try {
     simulation.emplace(start(plan, options));
-    if (after_time(measures_columns(simulation->scenario())) != value_names_) {
-      throw RunError("its counts and measures differ from the table's");
-    }
+    const auto places = detail::places_in(value_names_, simulation->scenario());
+    if (!places) throw RunError("its counts and measures differ from the table's");
     result = run_and_measure(*simulation, settings_, stop);
+    const std::vector<double> own = std::exchange(result.values, std::vector(value_names_.size(), detail::unknown));
+    for (std::size_t value = 0; value < own.size(); ++value) result.values[(*places)[value]] = own[value];
   } catch (const Error& error) {
     result.error = error.what();
   } catch (const std::bad_alloc&) {

@@ -31,6 +31,8 @@ std::string digest_of_agents(const std::vector<NewAgent>& agents) {
     chain += fmt::format(",{},{},{},{},{},{}", agent.species, agent.id.value_or(nobody), text_of(agent.position),
                          text_of(agent.velocity), agent.size.value_or(-1), agent.state.value_or(-1));
     for (const NamedValue& variable : agent.variables) chain += "," + variable.name + text_of(variable.value.vector);
+    for (const NamedList& list : agent.lists)
+      chain += fmt::format(",{}{}", list.info.name, fmt::join(list.numbers, " "));
     chain = digest(chain);
   }
   return chain;

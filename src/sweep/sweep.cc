@@ -17,7 +17,8 @@ Sweep::Sweep(const Scenario& scenario, const SweepSettings& settings, const Opti
   for (std::size_t key = 0; key < design_->axes().size(); ++key) {
     const detail::Axis& axis = design_->axes()[key];
     std::set<std::int64_t> unread;
-    for (std::int64_t index = 0; axis.key().starts_with("species") && index < axis.size(); ++index) {
+    const bool may_load = axis.key().starts_with("species") || axis.key().starts_with("links");
+    for (std::int64_t index = 0; may_load && index < axis.size(); ++index) {
       if ((axis.key() + axis.value(index)).find("load") != std::string::npos) unread.insert(index);
     }
     // A map may fit the grid at some points only.

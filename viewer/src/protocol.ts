@@ -28,6 +28,10 @@ export interface Marks extends Record<string, number> {
   arrowShare: number;
   arrowHead: number;
   arrowOpacity: number;
+  linkWidth: number;
+  linkOpacity: number;
+  linkCover: number;
+  faintestLink: number;
 }
 
 /** How one species is drawn in one frame. See src/render/style.h. */
@@ -73,6 +77,20 @@ export interface Species {
   travels: boolean;
   /** Its colour and then its states', as agents are drawn. On cells these may differ from those of the panels. */
   bodyColors: Record<Theme, string[]>;
+}
+
+export interface LinkKind {
+  name: string;
+  directed: boolean;
+  shown: boolean;
+  color: Tint;
+}
+
+/** For each kind, how many links there are and how many the frame holds. See src/render/link_layer.h. */
+export interface LinkLayer {
+  counts: number[];
+  drawn: number[];
+  density: number;
 }
 
 /** The cells, which are numbered along x first, then y, then z. They are no agents, so their species counts none. */
@@ -145,6 +163,7 @@ export interface World {
   /** Whether agents can also be coloured by `look`. */
   hasLooks: boolean;
   grid: Grid | null;
+  links: LinkKind[];
   looks: Record<Theme, Look>;
   marks: Marks;
   /** The steps a second at which the model is easy to follow. */
@@ -158,7 +177,14 @@ export interface World {
   /** A recording has none. */
   seed?: string;
   /** `edited` means that the text came from a page, so no file may hold it. `histograms` has each species' fields. */
-  live?: { edited: boolean; parameters: Parameter[]; histograms: string[][]; overrides: string[]; warnings: string[] };
+  live?: {
+    edited: boolean;
+    parameters: Parameter[];
+    hasListParameters: boolean;
+    histograms: string[][];
+    overrides: string[];
+    warnings: string[];
+  };
 }
 
 export interface Problem {
@@ -182,6 +208,28 @@ export interface NamedValue {
   value: Value;
 }
 
+/** `lengths` has the outermost first, and `items` the first thousand of the innermost. */
+export interface NamedList {
+  name: string;
+  lengths: number[];
+  items: Value[];
+}
+
+export interface Sense {
+  name: string;
+  /** What chooses the neighbours before the other keys narrow them. */
+  kind: "" | "voronoi" | "visible" | "link";
+  link: string;
+  /** Null for the whole world. */
+  radius: number | null;
+  viewDegrees: number;
+  /** `neighbours` holds the first few hundred of `count`, and `walls` the nearest points of as many of `wallCount`. */
+  count: number;
+  neighbours: number[];
+  wallCount: number;
+  walls: Point[];
+}
+
 /** The figures of one frame. */
 export interface Readings {
   /** One for each column of the series, null where it is unknown. Empty where they were not taken. */
@@ -198,10 +246,11 @@ export interface Inspection {
   speed: number;
   /** -1 in a species without states. */
   state: number;
-  /** `radius` is null for the whole world. `neighbours` holds the first few hundred of `count`. */
-  senses: { name: string; radius: number | null; viewDegrees: number; count: number; neighbours: number[] }[];
+  senses: Sense[];
   variables: NamedValue[];
   lets: NamedValue[];
+  listVariables: NamedList[];
+  listLets: NamedList[];
   events: LogEntry[];
 }
 
@@ -219,6 +268,7 @@ export interface Status {
   fault?: Problem;
   readings: Readings;
   parameters: Value[];
+  listParameters: NamedList[];
   restartDue: boolean;
   /** The scenario's file, where it was changed and is refused. */
   refused?: { text: string; problem: Problem };
@@ -232,6 +282,8 @@ export interface Status {
 /** The columns are time, counts and measures, which have `names`; then the states of each species in `tallied`. */
 export interface Series {
   names: string[];
+  /** The stretches of columns that hold the items of a list. */
+  lists: { name: string; first: number; count: number }[];
   tallied: number[];
   columns: (number | null)[][];
   /** The rows of the CSV, of which `columns` may hold only some, and the steps from its first row to its last. */
@@ -268,6 +320,7 @@ interface FrameHeader {
   key?: KeyItem[];
   /** With the lengths of its columns. */
   layer?: { by: string; layer: number; colours: number; codes: number; arrowSpacing: number; arrows: number };
+  links?: LinkLayer;
   /** A live run has the first, and a stored frame the second. */
   status?: Status;
   readings?: Readings;
@@ -288,6 +341,8 @@ export interface Frame extends FrameHeader {
   styles: SpeciesStyle[];
   looks: Uint32Array;
   cells?: CellLayer;
+  /** Two indexes of agents for each link, kind after kind. */
+  linkEnds: Uint32Array;
   /** With a field, its values at the ends of the colour ramp. Unless it `varies`, all agents get the middle. */
   range?: { least: number; most: number; varies: boolean };
 }
@@ -337,6 +392,7 @@ export function decodeFrame(buffer: ArrayBuffer, start = 0): { frame: Frame; end
     styles: header.counts.map(style),
     looks: column(Uint32Array, header.hasLooks ? count : 0),
     cells: header.layer && cells(header.layer),
+    linkEnds: column(Uint32Array, 2 * (header.links?.drawn ?? []).reduce((sum, each) => sum + each, 0)),
     range: header.field ? range() : undefined,
   };
   return { frame, end };
@@ -347,6 +403,7 @@ export type Command =
   | { do: "rate"; rate: number }
   | { do: "reset"; seed?: string; defaults?: boolean }
   | { do: "set"; name: string; value: Value }
+  | { do: "set-list"; name: string; numbers: number[] }
   | { do: "add"; species: number; positions: number[][] }
   | { do: "remove"; ids: number[] }
   | { do: "paint"; name: string; value: Value; positions: number[][]; reach: number }

@@ -1,9 +1,10 @@
 import { brief, changes, describeProblem, element, iconButton, section, swatch } from "../dom";
-import type { Frame, Inspection, NamedValue } from "../protocol";
+import type { Frame, Inspection, NamedValue, Sense } from "../protocol";
 import { arrowColour, senseColour, vectorLets } from "../stage/explanation";
 import type { Panel, Studio } from "../studio";
 import { stateDiagram } from "./diagram";
 import { EventList } from "./events";
+import { ListRows } from "./lists";
 
 function row(name: string, value: string, color?: string): HTMLElement {
   const figure = element("span", { class: "figure" }, value);
@@ -12,12 +13,22 @@ function row(name: string, value: string, color?: string): HTMLElement {
 
 const valueRow = ({ name, value }: NamedValue): HTMLElement => row(name, brief(value));
 
+function senseText({ kind, link, radius, viewDegrees, count, wallCount }: Sense): string {
+  const which = { "": "", voronoi: " by Voronoi cell", visible: " visible", link: ` linked by ${link}` }[kind];
+  const walls = `${wallCount} wall${wallCount === 1 ? "" : "s"}`;
+  const found = !wallCount ? count : count ? `${count} and ${walls}` : walls;
+  const reach = radius !== null ? ` within ${brief(radius)}` : kind ? "" : " anywhere";
+  return `${found}${which}${reach}${viewDegrees < 360 ? `, ${brief(viewDegrees)}°` : ""}`;
+}
+
 /** The chosen agent or cell in figures, in the colours of the marks round it on the stage. */
 export class Inspector implements Panel {
   readonly root: HTMLElement;
   private readonly name = element("h3");
   private readonly follow: HTMLButtonElement;
   private readonly body = element("div");
+  private readonly lists = new ListRows();
+  private readonly listsSection = section("Lists", this.lists.root);
   private readonly events: EventList;
   private readonly eventsSection: HTMLElement;
   private readonly isNewAgent = changes();
@@ -44,6 +55,7 @@ export class Inspector implements Panel {
       { class: "inspector" },
       element("header", {}, this.name, this.follow, next, close),
       this.body,
+      this.listsSection,
       this.eventsSection,
     );
   }
@@ -65,6 +77,9 @@ export class Inspector implements Panel {
     if (!this.isNewMoment([selected, frame.step, frame.status?.serial, inspection?.id, fault, theme])) return;
     if (this.isNewAgent(inspection?.id) || !this.events.inUse) this.events.show(inspection?.events ?? []);
     this.eventsSection.hidden = !inspection?.events.length;
+    const lists = inspection ? [...inspection.listLets, ...inspection.listVariables] : [];
+    this.listsSection.hidden = !lists.length;
+    if (lists.length) this.lists.show(lists);
     const cell = stage.chosenCell;
     const index = selected === undefined || !current ? -1 : current.indexOf(selected);
     this.follow.disabled = cell !== undefined;
@@ -94,11 +109,7 @@ export class Inspector implements Panel {
 
   private explain(inspection: Inspection): HTMLElement[] {
     const look = this.studio.world.looks[this.studio.theme];
-    const senses = inspection.senses.map(({ name, radius, viewDegrees, count }, index) => {
-      const reach = radius === null ? "anywhere" : `within ${brief(radius)}`;
-      const cone = viewDegrees < 360 ? `, ${brief(viewDegrees)}°` : "";
-      return row(name, `${count} ${reach}${cone}`, senseColour(look, index));
-    });
+    const senses = inspection.senses.map((sense, index) => row(sense.name, senseText(sense), senseColour(look, index)));
     const lengths = vectorLets(inspection).map(({ value }) => Math.hypot(...(value as number[])));
     const arrows = vectorLets(inspection).map(({ name, value }, index) => {
       const line = row(name, brief(value), arrowColour(look, index));

@@ -25,6 +25,16 @@ function cellRows(name: string, items: KeyItem[]): HTMLElement[] {
   return [row(name, "", own?.colours[0] ?? false, "cells"), ...parts];
 }
 
+/** A row for each kind of link that is drawn. */
+export function linkRows({ world, theme }: Studio, { links }: Frame): HTMLElement[] {
+  return world.links.flatMap(({ name, directed, shown, color }, kind) => {
+    if (!shown || !links) return [];
+    const [count, drawn] = [links.counts[kind], links.drawn[kind]];
+    const sample = drawn < count ? [row("drawn", grouped(drawn), false, "part")] : [];
+    return [row(name, grouped(count), color[theme], directed ? "links directed" : "links"), ...sample];
+  });
+}
+
 /** The rows that say what the colours of each species mean, and how many have each. */
 export function speciesRows({ world, theme, colouring }: Studio, frame: Frame): HTMLElement[] {
   const showsLooks = colouring === "look" && world.hasLooks;

@@ -1,7 +1,7 @@
 import { changes, describeProblem, element } from "../dom";
 import type { Frame, World } from "../protocol";
 import type { Panel, Studio } from "../studio";
-import { colourBar, speciesRows } from "./key";
+import { colourBar, linkRows, speciesRows } from "./key";
 
 /** What the colours mean, with live counts, and the choice of what to colour by. */
 export class Legend implements Panel {
@@ -74,6 +74,7 @@ export class Legend implements Panel {
     } else if (stage.colours.range) {
       rows.push(colourBar(look.ramp, ...stage.colours.range));
     }
+    rows.push(...linkRows(this.studio, frame));
     const fault = frame.status?.lookFault;
     if (fault) rows.push(element("p", { class: "bad" }, `A look fails. ${describeProblem(fault)}`));
     this.key.replaceChildren(...rows);

@@ -2,10 +2,13 @@ import { changes, element, section } from "../dom";
 import type { Frame, Parameter, World } from "../protocol";
 import type { Panel, Studio } from "../studio";
 import { type Control, controlFor } from "./controls";
+import { listEditor } from "./list-editor";
+import { ListRows } from "./lists";
 
 export class Parameters implements Panel {
   readonly root: HTMLElement;
   private readonly list = element("fieldset");
+  private readonly lists: ListRows;
   private readonly restart: HTMLElement;
   private parameters: Parameter[] = [];
   private controls: Control[] | undefined;
@@ -18,6 +21,7 @@ export class Parameters implements Panel {
         { class: defaults ? "link" : "primary", onclick: () => studio.send({ do: "reset", defaults }) },
         label,
       );
+    this.lists = new ListRows(() => listEditor((name, numbers) => studio.send({ do: "set-list", name, numbers })));
     this.list.disabled = !studio.source.canStir;
     this.restart = element(
       "div",
@@ -31,7 +35,7 @@ export class Parameters implements Panel {
 
   showWorld({ live, text }: World): void {
     this.parameters = live?.parameters ?? [];
-    this.root.hidden = !this.parameters.length;
+    this.root.hidden = !this.parameters.length && !live?.hasListParameters;
     if (this.isNewList([this.parameters, text])) this.controls = undefined;
   }
 
@@ -43,9 +47,10 @@ export class Parameters implements Panel {
           this.studio.send({ do: "set", name: parameter.name, value }),
         ),
       );
-      this.list.replaceChildren(...this.controls.map(({ root }) => root));
+      this.list.replaceChildren(...this.controls.map(({ root }) => root), this.lists.root);
     }
     this.controls.forEach((each, index) => each.show(status.parameters[index]));
+    this.lists.show(status.listParameters);
     this.restart.hidden = !status.restartDue || !this.studio.source.canStir;
   }
 }

@@ -12,6 +12,7 @@ interface Chart {
 }
 
 const height = 112;
+const mostItems = 12;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 interface Line {
@@ -20,13 +21,19 @@ interface Line {
   stroke: string;
 }
 
-/** Counts share one chart, as do a species' states. Each measure has its own, since their scales differ. */
-function layOut({ names, tallied, columns }: Series, world: World, theme: Theme): Line[][] {
+/** Counts share one chart, as do a species' states and a list's first items. Each measure has its own, since their scales differ. */
+function layOut({ names, lists, tallied, columns }: Series, world: World, theme: Theme): Line[][] {
   const { palette } = world.looks[theme];
   let column = 1;
   const line = (label: string, stroke: string): Line => ({ column: column++, label, stroke });
   const counts = world.species.map(({ name, color }) => line(name, color[theme]));
-  const measures = names.slice(column).map((name, index) => [line(name, palette[index % palette.length])]);
+  const measures: Line[][] = [];
+  while (column < names.length) {
+    const end = column + (lists.find(({ first }) => first === column)?.count ?? 1);
+    const shown = names.slice(column, Math.min(end, column + mostItems));
+    measures.push(shown.map((name, item) => line(name, palette[(measures.length + item) % palette.length])));
+    column = end;
+  }
   const states = tallied.map((species) =>
     world.species[species].states.map(({ name, color }) => line(name, color[theme])),
   );
@@ -42,12 +49,15 @@ function columnNames({ names, tallied }: Series, { species }: World): string[] {
 }
 
 /** Says how much of the run the lines and the CSV hold, where that is not all of it. */
-function thinningNotes({ columns, rows, steps }: Series, { recordedFrames, steps: frames }: World): string[] {
+function thinningNotes({ columns, lists, rows, steps }: Series, { recordedFrames, steps: frames }: World): string[] {
   const all = recordedFrames ?? steps;
   const ofAll = (count: number): string =>
     `${grouped(count)} of ${grouped(all)} ${recordedFrames ? "frames" : "steps"}`;
   const points = columns[0].length;
   return [
+    ...lists.flatMap(({ name, count }) =>
+      count > mostItems ? `Of ${name}, ${mostItems} of ${grouped(count)} are drawn.` : [],
+    ),
     ...(points < all ? [`The lines join ${ofAll(points)}.`] : []),
     ...(rows < all ? [`The CSV holds ${ofAll(rows)}.`] : []),
     ...(recordedFrames && frames && frames.length < all ? [`Only ${ofAll(frames.length)} are played.`] : []),

@@ -3,7 +3,8 @@ import { Batch, packStyle, type ShaderInputs } from "./batch";
 import type { MatchedFrame } from "./matched-frame";
 
 // An item is: position, size; heading as three bytes, colour, packed style, and the opacity of a body at
-// rest. One that has a look or stands on cells is *bold*: it does not fade, and has -1 minus its shape for that last.
+// rest. One that has a look, or stands on cells or among links, is *bold*: it does not fade, and has -1 minus its
+// shape for that last.
 const vertex = `
 out vec2 local;
 flat out vec4 tint;
@@ -88,7 +89,7 @@ export class Agents {
     return this.batch.mesh;
   }
 
-  update(current: MatchedFrame, colours: Float32Array, lag: number, onCells: boolean): void {
+  update(current: MatchedFrame, colours: Float32Array, lag: number, allBold: boolean): void {
     const { count, dimensions, positions, headings, sizes, hasSizes, looks } = current.frame;
     this.batch.fill(count, (data) => {
       // The agents at rest come first, so that those that move are drawn over them.
@@ -108,7 +109,7 @@ export class Agents {
           data[out + 5] = colours[index];
           data[out + 6] = packedStyle;
           const look = looks.length ? looks[index] : 0;
-          data[out + 7] = look || onCells ? -1 - shapeOf(look) : style.restingBodyOpacity;
+          data[out + 7] = look || allBold ? -1 - shapeOf(look) : style.restingBodyOpacity;
         }
       }
       return count;

@@ -38,6 +38,16 @@ function nearestImage(point: Vector3, from: Vector3, { edgesByAxis, size }: Geom
   return point.clone().sub(new Vector3(...point.clone().sub(from).toArray().map(laps)));
 }
 
+/** A dashed line to the nearest point of each wall, and a square there. */
+function drawWallPoints(pen: Pen, at: Vector3, points: Vector3[], color: string): void {
+  pen.trace(...points.map((point) => [at, point])).stroke(color, 1.25, 0.8, [4, 4]);
+  pen.context.beginPath();
+  for (const { x, y, scale } of points.map((point) => pen.camera.project(point))) {
+    if (scale) pen.context.rect(x - 4, y - 4, 8, 8);
+  }
+  pen.fill(color);
+}
+
 function drawArrow({ context }: Pen, from: Spot, angle: number, length: number): void {
   const [x, y] = [from.x + length * Math.cos(angle), from.y + length * Math.sin(angle)];
   context.beginPath();
@@ -79,17 +89,27 @@ export function drawExplanation(
   const label = labeller(pen, look, spot.y);
   const labels: Parameters<typeof label>[] = [];
 
-  inspection.senses.forEach(({ name, radius, viewDegrees, count, neighbours }, index) => {
+  inspection.senses.forEach(({ name, kind, radius, viewDegrees, count, neighbours, wallCount, walls }, index) => {
     const color = senseColour(look, index);
     if (radius !== null) {
-      traceSense(pen, at, heading, radius, viewDegrees).fill(color, 0.025).stroke(color, 1.5, 0.85);
+      // Where something else chooses the neighbours, the radius is only a limit.
+      traceSense(pen, at, heading, radius, viewDegrees);
+      if (kind) pen.stroke(color, 1, 0.6, [3, 5]);
+      else pen.fill(color, 0.025).stroke(color, 1.5, 0.85);
       if (camera.solid && viewDegrees < 360) drawConeRim(pen, at, heading, radius, viewDegrees, color);
-      labels.push([`${name} ${count}`, spot.x, spot.y - radius * spot.scale - 11, color]);
+      labels.push([`${name} ${count + wallCount}`, spot.x, spot.y - radius * spot.scale - 11, color]);
     }
     const others = neighbours.flatMap((id) => (id !== inspection.id && locate(id)) || []);
+    const images = others.map((other) => nearestImage(other, at, geometry));
     pen
-      .trace(...others.map((other) => [at, nearestImage(other, at, geometry)]))
-      .stroke(color, 1, others.length > 20 ? 0.2 : 0.45);
+      .trace(...images.map((image) => [at, image]))
+      .stroke(color, kind ? 1.75 : 1, (others.length > 20 ? 0.2 : 0.45) * (kind ? 2 : 1));
+    const wallPoints = walls.map((point) => new Vector3(...point));
+    drawWallPoints(pen, at, wallPoints, color);
+    if (radius === null && (kind || wallCount)) {
+      const top = Math.min(spot.y, ...[...images, ...wallPoints].map((point) => camera.project(point).y));
+      labels.push([`${name} ${count + wallCount}`, spot.x, Math.max(top, spot.y - longestArrow) - 22, color]);
+    }
     for (const other of others) {
       const { x, y, scale } = camera.project(other);
       if (scale) pen.ring(x, y, others.length > 20 ? 5 : 8).stroke(color, 1.25, 0.75);

@@ -6,6 +6,7 @@ import type { ShaderInputs } from "./batch";
 import { Camera } from "./camera";
 import { Cells } from "./cells";
 import { colour, type Colours } from "./colours";
+import { Links } from "./links";
 import { MatchedFrame } from "./matched-frame";
 import { drawExplanation } from "./explanation";
 import { Pen } from "./pen";
@@ -17,7 +18,7 @@ const usualFontSize = 14;
 /** The radius at which a dart covers about one pixel. A smaller one would flicker. */
 const onePixelDart = 0.9;
 
-/** The picture of the world: scenery and cells, then agents and trails in WebGL, then marks for the chosen agent. */
+/** The picture of the world: scenery and cells, then links, trails and agents in WebGL, then marks for the chosen agent. */
 export class Stage {
   readonly camera = new Camera();
   readonly root: HTMLElement;
@@ -47,6 +48,7 @@ export class Stage {
   };
   private readonly shaderInputs: ShaderInputs = { uniforms: this.uniforms, defines: {} };
   private readonly agents = new Agents(this.shaderInputs);
+  private readonly links = new Links(this.shaderInputs);
   private readonly trails = new Trails(this.shaderInputs);
   private readonly ripples = new Ripples();
   private readonly isNewWorld = changes();
@@ -60,7 +62,7 @@ export class Stage {
   private marked = true;
 
   constructor() {
-    this.scene.add(this.trails.group, this.agents.mesh);
+    this.scene.add(this.links.mesh, this.trails.group, this.agents.mesh);
     this.renderer.sortObjects = false;
     const label = "The world. Arrow keys move the view, plus and minus zoom, N chooses the next agent.";
     const layers = [this.ground.canvas, this.renderer.domElement, this.overlay.canvas];
@@ -238,7 +240,9 @@ export class Stage {
     uniforms.eyeDistance.value = camera.distance;
     uniforms.depthRange.value = camera.solid ? Math.hypot(...extent) / 3 || 1 : 0;
     uniforms.glow.value = this.look.glow;
-    this.agents.update(current, this.colours.packed, lag, this.cells !== undefined);
+    const isBusy = this.cells !== undefined || this.world.links.some(({ shown }) => shown);
+    this.agents.update(current, this.colours.packed, lag, isBusy);
+    this.links.update(current, this.world, this.theme, lag, camera.scale);
     this.trails.setNow(frame.step - lag * current.gap);
     this.renderer.render(this.scene, camera.three);
 
