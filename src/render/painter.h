@@ -17,6 +17,7 @@ namespace covey::detail {
 
 class Canvas;
 struct Projection;
+struct Spot;
 
 struct PictureSize {
   static constexpr int least = 64, most = 8192;

@@ -49,6 +49,7 @@ def test_the_manuals_program_gives_the_hash_of_the_installed_command(prefix, tmp
         output_of(tmp_path / "build/study", folder=tmp_path) == "10 birds\n10 birds\n20 birds\n20 birds\n0: 3\n1: 5\n"
     )
     assert output_of(tmp_path / "build/cells") == "8 0 12 2 4 6 "
+    assert output_of(tmp_path / "build/network") == "0 5 0 5 0 7 0 7 0 "
     assert (tmp_path / "tracks.csv").read_text().splitlines()[1].startswith("0,0,0,bird,4,1,3,0")
 
 
