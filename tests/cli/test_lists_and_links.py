@@ -27,7 +27,8 @@ start.speed = 0.3
 vars.past = "[0 for i in range(3)]"
 sense = { near.nearest = 2, friends.link = "friend" }
 when = [
-  { if = "id == step", link = [{ by = "friend", to = "near", vars.trust = "distance" }, { by = "likes", to = "near" }] },
+  { if = "id == step", link = { by = "friend", to = "near", vars.trust = "distance" } },
+  { if = "id == step", link = { by = "likes", to = "near" } },
   { set.past = "[count(friends) + random() if i == 0 else past[i - 1] for i in range(3)]" },
 ]
 """
