@@ -67,7 +67,8 @@ Json inspection_json(const Session& session, Id id, const Inspection& agent) {
   constexpr std::size_t most_neighbours = 300, most_events = 12;
   const int dimensions = session.simulation().scenario().dimensions();
   Json senses = Json::array();
-  for (const auto& [name, radius, view_degrees, neighbours, kind, link, walls] : agent.senses) {
+  for (const auto& [name, radius, view_degrees, neighbours] : agent.senses) {
+    const auto& [kind, link, walls] = agent.sense_details.at(senses.size());
     const auto shown = std::span(neighbours).first(std::min(neighbours.size(), most_neighbours));
     Json points = Json::array();
     for (const Vec point : std::span(walls).first(std::min(walls.size(), most_neighbours)))

@@ -66,7 +66,8 @@ nb::object inspection_of(Shared& shared, Id id, bool next_turn) {
   if (!agent) return nb::none();
   const int dimensions = shared.scenario().dimensions();
   nb::dict senses;
-  for (auto& [name, radius, view_degrees, neighbours, kind, link, walls] : agent->senses) {
+  for (std::size_t index = 0; auto& [name, radius, view_degrees, neighbours] : agent->senses) {
+    const auto& [kind, link, walls] = agent->sense_details.at(index++);
     nb::list points;
     for (const Vec point : walls) points.append(object_of(point, dimensions));
     senses[name.c_str()] = nb::make_tuple(array_of(std::move(neighbours)), points, radius, view_degrees, kind, link);

@@ -74,7 +74,7 @@ class Links:
     def link(self, edges: Edges, /, **variables: ArrayLike) -> None:
         """Links pairs of living agents. A link that is there already stays as it is.
 
-        Each variable takes a value for every pair, or one for all. What is left out comes from the scenario.
+        Each variable takes a value for every pair, or one for all. What is left out, or NaN, is the scenario's.
         """
         ends = _as_ends(edges)
         columns = [np.empty(0)] * len(self._types)

@@ -29,7 +29,7 @@ sense = { near.nearest = 2, friends.link = "friend" }
 when = [
   { if = "id == step", link = { by = "friend", to = "near", vars.trust = "distance" } },
   { if = "id == step", link = { by = "likes", to = "near" } },
-  { set.past = "[count(friends) + random() if i == 0 else past[i - 1] for i in range(3)]" },
+  { set.past = "[count(friends) + uniform(0, 1) if i == 0 else past[i - 1] for i in range(3)]" },
 ]
 """
 

@@ -68,7 +68,7 @@ def test_a_refused_change_leaves_the_links_as_they_were():
     for edges in ([(1, 2), (0, 7)], [(0.5, 1)], [(0, 1, 2)], [(0, 1), (2,)], 3):
         with pytest.raises(covey.InputError):
             friend.link(edges)
-    for values in (np.nan, [1, 2]):
+    for values in (np.inf, [1, 2]):
         with pytest.raises(covey.InputError):
             friend["trust"] = values
     with pytest.raises(KeyError, match="trust"):

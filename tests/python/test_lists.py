@@ -82,7 +82,7 @@ def test_a_policy_observes_a_list_of_the_cells():
     text = """
         world.size = 4
         species.patch = { grid = 4, vars.scent = "[[3 * i + j for j in range(3)] for i in range(3)]" }
-        species.ant = { count = 2, sense.kin.link = "kin", vars.near = 0, when.set.near = "count(kin)" }
+        species.ant = { count = 2, sense.own.link = "kin", vars.near = 0, when.set.near = "count(own)" }
         links.kin = { between = "ant", load = "kin" }
         maps.kin = "0,1"
     """

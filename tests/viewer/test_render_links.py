@@ -57,5 +57,6 @@ def test_the_time_for_a_picture_is_bounded_by_drawing_a_sample(cli):
         species.node = { count = 1000, sense.all = {}, when = { turn = "meet", link = { by = "tie", to = "all" } } }
     """)
     cli("render", "dense.toml", "--steps", 0, "--out", "dense.svg")
+    rims = 1000
     # There are 499,500 links, of a third of the diagonal on average, and 1,500 diagonals are drawn at most.
-    assert 2000 < Path("dense.svg").read_text().count("stroke-linecap") < 4600
+    assert 2000 < Path("dense.svg").read_text().count("stroke-linecap") - rims < 4600

@@ -74,7 +74,7 @@ class ListRow {
     const finite = heights.filter(Number.isFinite);
     this.figure.textContent = summary(list, finite);
     this.strip.style.display = heights.length > fewNumbers && finite.some(Boolean) ? "" : "none";
-    this.strip.setAttribute("viewBox", `0 0 ${heights.length} 1`);
+    this.strip.setAttribute("viewBox", `0 0 ${Math.max(heights.length, 30)} 1`);
     this.path.setAttribute("d", bars(heights, finite));
     this.detail.show(list);
   }

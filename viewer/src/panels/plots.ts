@@ -12,7 +12,8 @@ interface Chart {
 }
 
 const height = 112;
-const mostItems = 12;
+/** As many as the palette has colours. */
+const mostItems = 7;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 interface Line {
