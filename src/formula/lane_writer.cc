@@ -136,8 +136,10 @@ LaneTranslator::Id LaneTranslator::arithmetic(Op op, Id a, Id b) {
                           write_.apply(LaneOp::divide, a, b));
     case Op::place: {
       const Id zero = LaneWriter::never();
-      const Id place = write_.apply(LaneOp::add, a, write_.apply(LaneOp::bit_and, write_.apply(LaneOp::less, a, zero), b));
-      const Id outside = write_.apply(LaneOp::bit_or, write_.apply(LaneOp::less, place, zero), write_.apply(LaneOp::less_equal, b, place));
+      const Id place =
+          write_.apply(LaneOp::add, a, write_.apply(LaneOp::bit_and, write_.apply(LaneOp::less, a, zero), b));
+      const Id outside = write_.apply(LaneOp::bit_or, write_.apply(LaneOp::less, place, zero),
+                                      write_.apply(LaneOp::less_equal, b, place));
       const Id broken = write_.apply(LaneOp::not_equal, write_.apply(LaneOp::floor, a), a);
       return write_.apply(LaneOp::bit_or, place, write_.apply(LaneOp::bit_or, outside, broken));
     }

@@ -23,6 +23,13 @@ std::vector<FieldInfo> offered_fields(const SpeciesInfo& species) {
   return fields;
 }
 
+bool has_plain_item(const SpeciesInfo& species, const std::string& name) {
+  return std::ranges::any_of(species.lists, [&](const ListInfo& list) {
+    return list.type != Type::agent && name.starts_with(list.name) &&
+           std::ranges::count(items_of(list), name, &FieldInfo::name) > 0;
+  });
+}
+
 Value item_value(const NamedList& list, std::size_t item, int dimensions) {
   const int width = list.info.type == Type::vector ? dimensions : 1;
   Vec parts;

@@ -17,6 +17,9 @@ std::vector<FieldInfo> items_of(const ListInfo& list, std::size_t most = std::nu
 /// What a menu offers of a species: its variables, then the first few items of each of its lists.
 std::vector<FieldInfo> offered_fields(const SpeciesInfo& species);
 
+/// Whether a name, such as `w_3`, is that of an item of one of the species' lists, and the item is no agent.
+bool has_plain_item(const SpeciesInfo& species, const std::string& name);
+
 Value item_value(const NamedList& list, std::size_t item, int dimensions);
 
 /// As `[[1, 2], [3, 4]]`. Items past the first `most` are written as `...`.

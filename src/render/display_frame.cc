@@ -27,8 +27,8 @@ void narrow_all(const std::vector<double>& from, std::vector<float>& to) {
 }
 
 bool has_field(const SpeciesInfo& species, const std::string& field) {
-  return field == "speed" || field == "size" ||
-         (!field.empty() && std::ranges::count(offered_fields(species), field, &FieldInfo::name) > 0);
+  return field == "speed" || field == "size" || std::ranges::count(species.variables, field, &FieldInfo::name) > 0 ||
+         has_plain_item(species, field);
 }
 
 /// Leaves out the outermost hundredth of a sample on each side, so that one stray does not shrink the flock to a dot.

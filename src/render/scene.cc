@@ -73,6 +73,9 @@ void Scene::colour_by(const std::string& wanted) {
     colouring = has_looks() ? "look" : any_states ? "state" : species.size() > 1 || grid ? "species" : "heading";
     return;
   }
+  // A menu offers only a list's first items.
+  const auto has_it = [&](const SpeciesInfo& each) { return !each.is_grid && has_plain_item(each, wanted); };
+  if (!has_field(wanted) && std::ranges::any_of(species, has_it)) fields.push_back(wanted);
   std::vector<std::string> known(built_in_colourings.begin(), built_in_colourings.end());
   known.insert(known.end(), fields.begin(), fields.end());
   if (has_looks()) known.emplace_back("look");

@@ -140,5 +140,20 @@ TEST_F(SweepFiles, GiveBackTheNumbersThatWereAddedAndListTheRest) {
   EXPECT_THAT(refusal_of([&] { SweepFile(sweep, path("u.csv"), {1, 0}); }), HasSubstr("no shard 1 of 0"));
 }
 
+TEST(Experiment, HasRoomForEachRunsListsAndFindsThemByName) {
+  const Scenario scenario = Scenario::from_text(R"toml(
+    parameters = { rows = 1, columns = 1 }
+    measures.table = "[[10 * i + j for j in range(columns)] for i in range(rows)]"
+    species.ant.count = 1
+  )toml");
+  const Experiment experiment(scenario, replicate({{{"rows", "2"}}, {{"columns", "2"}}}, 1, 1), {.steps = 0});
+  EXPECT_THAT(experiment.value_names(), ElementsAre("ant", "table_0_0", "table_0_1", "table_1_0"));
+  EXPECT_THAT(experiment.value_indices("table"), ElementsAre(1, 2, 3));
+  EXPECT_THAT(experiment.value_indices("table_1_0"), ElementsAre(3));
+  EXPECT_THAT(refusal_of([&] { experiment.value_index("table"); }), HasSubstr("table_0_0"));
+  EXPECT_THAT(experiment.run_one(0).values, ElementsAre(1, 0, IsNan(), 10));
+  EXPECT_THAT(experiment.run_one(1).values, ElementsAre(1, 0, 1, IsNan()));
+}
+
 }  // namespace
 }  // namespace covey

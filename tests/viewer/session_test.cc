@@ -321,5 +321,25 @@ TEST(Reports, AnInspectionNamesTheNeighboursAndTheVectors) {
   EXPECT_EQ(inspection.at("lets").dump(), R"([{"name":"pull","value":[0.0,10.0]}])");
 }
 
+TEST(Session, KeepsAListThatWasSetUntilItsLengthChanges) {
+  Session session = session_of(R"toml(
+    parameters = { n = 2, gain = "[i for i in range(n)]" }
+    species.ant = { count = 1, vars.total = 0, when.set.total = "total + sum(gain)" }
+  )toml");
+  const auto gain = [&] { return session.simulation().list_parameters().at(0).numbers; };
+  run_command(session, R"({"do": "set", "name": "n", "value": 3})");
+  session.reset({}, false);
+  run_command(session, R"({"do": "set-list", "name": "gain", "numbers": [7, 8, 9]})");
+  EXPECT_THROW(run_command(session, R"({"do": "set-list", "name": "gain", "numbers": [7]})"), InputError);
+  EXPECT_THROW(run_command(session, R"({"do": "set", "name": "gain", "value": 7})"), InputError);
+  session.step();
+  expect_replay_ends_alike(session);
+  session.reset({}, false);
+  EXPECT_EQ(gain(), (std::vector<double>{7, 8, 9}));
+  run_command(session, R"({"do": "set", "name": "n", "value": 4})");
+  session.reset({}, false);
+  EXPECT_EQ(gain(), (std::vector<double>{0, 1, 2, 3}));
+}
+
 }  // namespace
 }  // namespace covey::server
