@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -10,6 +9,7 @@
 #include "formula/generated_once.h"
 #include "formula/graph.h"
 #include "formula/kernels.h"
+#include <memory>
 
 namespace covey::detail {
 

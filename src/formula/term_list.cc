@@ -1,5 +1,4 @@
 #include "formula/term_list.h"
-
 #include <unordered_set>
 
 namespace covey::detail {
