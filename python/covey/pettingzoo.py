@@ -25,34 +25,37 @@ Infos = dict[str, dict[str, Any]]
 Reward = Callable[[Simulation, NDArray[np.int64]], ArrayLike]
 
 _ACTION = "policy_action"
+_FORM_OF_MOVE = {"heading": 1, "speed": 1, "velocity": 2, "acceleration": 3}
 
 
-def _listed(entries: Any) -> list[Any]:
-    return entries if isinstance(entries, list) else [entries]
+def _merge(inherited: dict[str, Any], own: dict[str, Any], path: tuple[str, ...] = ()) -> None:
+    """As `like` does: tables merge, anything else is replaced, and a move of another form drops the old form."""
+    is_move = path == ("move",) or (len(path) == 2 and path[0] == "states")
+    forms = {_FORM_OF_MOVE[key] for key in own if is_move and key in _FORM_OF_MOVE}
+    for key, form in _FORM_OF_MOVE.items():
+        if forms - {form}:
+            inherited.pop(key, None)
+    for key, value in own.items():
+        if isinstance(value, dict) and isinstance(inherited.get(key), dict):
+            _merge(inherited[key], value, (*path, key))
+        else:
+            inherited[key] = copy.deepcopy(value)
 
 
-def _keep_script_for_heirs(data: dict[str, Any], species: str, count: int) -> None:
-    """Species that are `like` the steered one must not inherit the policy, so they get an unpeopled copy to be like."""
-    heirs = [table for table in data["species"].values() if table.get("like") == species]
-    if not heirs:
-        return
-    stand_in = f"{species}_scripted"
-    data["species"][stand_in] = copy.deepcopy(data["species"][species]) | {"count": 0}
-    for heir in heirs:
-        heir["like"] = stand_in
-        heir.setdefault("count", count)
-    data.get("run", {}).get("turns", []).append(stand_in)
-    # Every pass must run somewhere, even that of a species with no agents.
-    rules = data["species"][stand_in].get("when", [])
-    for name in dict.fromkeys(rule["turn"] for rule in _listed(rules) if "turn" in rule):
-        run = data.setdefault("run", {})
-        run["setup"] = [*_listed(run.get("setup", [])), {"turn": f"{stand_in}.{name}"}]
+def _written_out(tables: dict[str, Any], species: str) -> dict[str, Any]:
+    """A species' keys with those that it has through `like`."""
+    own = tables[species]
+    whole_table = _written_out(tables, own["like"]) if "like" in own else {}
+    _merge(whole_table, {key: value for key, value in own.items() if key != "like"})
+    return whole_table
 
 
-def _steered(scenario: _core.Scenario, species: str, speed: float, count: int) -> dict[str, Any]:
+def _steered(scenario: _core.Scenario, species: str, speed: float) -> dict[str, Any]:
     """The scenario with the species' own way of moving replaced by a variable, in every state. Its limits stay."""
     data = tomllib.loads(scenario.text_with_overrides())
-    _keep_script_for_heirs(data, species, count)
+    # Species that are `like` the steered one must not inherit the policy.
+    for name in [name for name, table in data["species"].items() if table.get("like") == species]:
+        data["species"][name] = _written_out(data["species"], name)
     table = data["species"][species]
     table.setdefault("vars", {})[_ACTION] = [0] * scenario.dimensions()
     states = species_of(scenario)[scenario.species_index(species)].states
@@ -109,7 +112,7 @@ class SteeringEnv(ParallelEnv):  # type: ignore[misc]
             raise InputError(f"{species} is the grid, whose cells cannot be steered. Name a species of agents.")
         count = _core.Simulation.begin(loaded, None, 1, "best", None).count(loaded.species_index(species))
         names = whole("max_agents", count if max_agents is None else max_agents, max(count, 1))
-        steered = _steered(loaded, species, float(speed), count)
+        steered = _steered(loaded, species, float(speed))
         self._scenario, self._may_end = rewritten(loaded, steered), "until" in steered.get("run", {})
         self._species, self._observed = species, [info.name for info in species_of(loaded) if not info.is_grid]
         self._cell_variables = [cell_variables] if isinstance(cell_variables, str) else list(cell_variables)

@@ -69,6 +69,24 @@ def test_a_species_like_the_steered_one_keeps_its_script():
     assert env.simulation["tiger"].positions.tolist() == [[18, 11]]
 
 
+def test_a_species_like_the_steered_one_keeps_its_links_and_its_own_form_of_move():
+    cat = {
+        "count": 1,
+        "sense": {"own": {"link": "kin"}, "everyone": {"of": "all"}},
+        "move": {"heading": [0, 1], "speed": 3},
+        "when": {"link": {"by": "kin", "to": "everyone"}},
+    }
+    tiger = {"like": "cat", "move": {"velocity": "[count(own), 0]"}}
+    links = {"kin": {"between": ["cat", "tiger"]}}
+    env = parallel_env(
+        {"world": {"shape": "plane"}, "links": links, "species": {"cat": cat, "tiger": tiger}}, "cat", speed=1
+    )
+    env.reset(seed=1)
+    env.step({})
+    env.step({})
+    assert env.simulation["tiger"].velocities.tolist() == [[1, 0]]
+
+
 def transitions(**parameters):
     """The cat's reward, and whether it was terminated and truncated, at each step of an episode."""
     scenario = CHASE | {"at": [{"step": 3, "remove": {"species": "mouse"}}]}

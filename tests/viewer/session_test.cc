@@ -317,7 +317,8 @@ TEST(Reports, AnInspectionNamesTheNeighboursAndTheVectors) {
   const Session session = session_of(walkers + "sense.near = { radius = 12 }\nlet.pull = \"cohesion(near)\"\n");
   const auto inspection = nlohmann::json::parse(status_report(session, 0)).at("inspection");
   EXPECT_EQ(inspection.at("senses").dump(),
-            R"([{"count":1,"name":"near","neighbours":[1],"radius":12.0,"viewDegrees":360.0}])");
+            R"([{"count":1,"kind":"","link":"","name":"near","neighbours":[1],"radius":12.0,"viewDegrees":360.0,)"
+            R"("wallCount":0,"walls":[]}])");
   EXPECT_EQ(inspection.at("lets").dump(), R"([{"name":"pull","value":[0.0,10.0]}])");
 }
 
