@@ -317,8 +317,29 @@ TEST(Reports, AnInspectionNamesTheNeighboursAndTheVectors) {
   const Session session = session_of(walkers + "sense.near = { radius = 12 }\nlet.pull = \"cohesion(near)\"\n");
   const auto inspection = nlohmann::json::parse(status_report(session, 0)).at("inspection");
   EXPECT_EQ(inspection.at("senses").dump(),
-            R"([{"count":1,"name":"near","neighbours":[1],"radius":12.0,"viewDegrees":360.0}])");
+            R"([{"count":1,"kind":"","link":"","name":"near","neighbours":[1],"radius":12.0,"viewDegrees":360.0,)"
+            R"("wallCount":0,"walls":[]}])");
   EXPECT_EQ(inspection.at("lets").dump(), R"([{"name":"pull","value":[0.0,10.0]}])");
+}
+
+TEST(Session, KeepsAListThatWasSetUntilItsLengthChanges) {
+  Session session = session_of(R"toml(
+    parameters = { n = 2, gain = "[i for i in range(n)]" }
+    species.ant = { count = 1, vars.total = 0, when.set.total = "total + sum(gain)" }
+  )toml");
+  const auto gain = [&] { return session.simulation().list_parameters().at(0).numbers; };
+  run_command(session, R"({"do": "set", "name": "n", "value": 3})");
+  session.reset({}, false);
+  run_command(session, R"({"do": "set-list", "name": "gain", "numbers": [7, 8, 9]})");
+  EXPECT_THROW(run_command(session, R"({"do": "set-list", "name": "gain", "numbers": [7]})"), InputError);
+  EXPECT_THROW(run_command(session, R"({"do": "set", "name": "gain", "value": 7})"), InputError);
+  session.step();
+  expect_replay_ends_alike(session);
+  session.reset({}, false);
+  EXPECT_EQ(gain(), (std::vector<double>{7, 8, 9}));
+  run_command(session, R"({"do": "set", "name": "n", "value": 4})");
+  session.reset({}, false);
+  EXPECT_EQ(gain(), (std::vector<double>{0, 1, 2, 3}));
 }
 
 }  // namespace
