@@ -93,6 +93,8 @@ ValueKind Graph::kind_of(Op op, std::span<const Ref> args) const {
 Ref Graph::intern(Term term) {
   term.depends = operation(term.op).depends;
   for (const Ref arg : term.args) term.depends |= passed_on(term.op, (*this)[arg].depends);
+  // It is worked out for each pair, and not once for each neighbour, so that a bad index can be traced to its reader.
+  if (term.op == Op::place && (term.depends & depends::on_other) != 0) term.depends |= depends::on_pair;
   if (term.op == Op::counter) term.depends = depends::on_loop << CounterTag::from(term.tag).level;
   if (term.op == Op::loop) {
     term.depends &= ~(*this)[term.args[0]].depends;

@@ -10,7 +10,8 @@ namespace {
 
 /// Three in a row, 1 and 2 apart, each with the list [id, 10 + id, 20 + id].
 const Probe in_a_row{plane + R"t([species.a]
-vars = { w = "[10 * i + id for i in range(3)]", grid2 = [[1, 2, 3], [4, 5, 6]] }
+vars.w = "[10 * i + id for i in range(3)]"
+vars.grid2 = [[1, 2, 3], [4, 5, 6]]
 sense.all = {}
 )t",
                      {{.at{0, 0}}, {.at{1, 0}}, {.at{3, 0}}}};
