@@ -7,6 +7,7 @@ from pathlib import Path
 
 import closed_forms
 import grids
+import networks
 import published
 from laboratory import HERE, Laboratory
 
@@ -25,6 +26,8 @@ CHECKS = {
     "scent": grids.scent,
     "point-of-scent": grids.point_of_scent,
     "forest-fire": grids.forest_fire,
+    "random-graph": networks.random_graph,
+    "tiling": networks.tiling,
     "pursuit": closed_forms.pursuit,
     "square": closed_forms.square,
     "walkers": closed_forms.walkers,

@@ -52,6 +52,13 @@ const Schema::Variable& variable_to_set(const Symbols& symbols, std::span<const 
     if (symbols.has_variable(each, name.text)) return *symbols.variable(name.text);
     for (const Definition& variable : symbols.spec.species[each].start.vars) known.push_back(variable.name.text);
   }
+  const std::string list = name.text.substr(0, name.text.find_last_not_of("0123456789_[]-") + 1);
+  if (list != name.text && symbols.variable(list) != nullptr && symbols.variable(list)->type == Type::list) {
+    refuse(
+        name.span,
+        fmt::format("a list is replaced whole. Write {0} = \"[new if i == 1 else {0}[i] for i in range(len({0}))]\".",
+                    list));
+  }
   const std::string hint = name.text == "size" ? " Write 'size' beside 'vars', not in it."
                            : std::ranges::count(built_in_fields(), name.text, &FieldInfo::name) > 0
                                ? " An agent's own fields change only as it moves: use a variable in 'move'."

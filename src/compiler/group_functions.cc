@@ -25,6 +25,9 @@ Group group_of(const Call& call, bool senses, bool species) {
   const Expr& name = call.written(0);
   const AgentValues* const agent = call.scope.agent;
   const std::string_view wanted = !species ? "sense" : senses && agent != nullptr ? "sense or species" : "species";
+  if (name.kind == Expr::Kind::generator)
+    refuse(name, fmt::format("'{}' takes no generator. Use sum, mean, min, max, any, all, argmin or argmax.",
+                             call.expr.text));
   if (name.kind != Expr::Kind::name) {
     refuse(name, fmt::format("expected the name of a {} here.{}", wanted,
                              call.size() == 1 ? "" : " It comes first, and the formula second."));

@@ -15,13 +15,6 @@ namespace {
 /// A search among fewer species looks in each one's own grid.
 constexpr std::size_t fewest_species_in_joint_grid = 9;
 
-template <class T>
-std::size_t find_or_add(std::vector<T>& list, const T& item) {
-  const auto index = static_cast<std::size_t>(std::ranges::find(list, item) - list.begin());
-  if (index == list.size()) list.push_back(item);
-  return index;
-}
-
 /// Such as `heading.x`, `multiply(speed, heading.x)`, or for a longer term `formula(speed, vars.mass)`.
 std::string published_name(const Graph& graph, const Schema& schema, Ref term) {
   std::vector<std::string_view> columns;
@@ -128,14 +121,6 @@ bool SearchPlanner::is_inner(Ref ref) const {
          std::ranges::any_of(counters_of(ref), [&](Ref counter) { return counters_in_pairs_.contains(counter); });
 }
 
-/// See `kernel::Scan`.
-bool SearchPlanner::needs_scan(const Neighbourhood& over) const {
-  const IrJob& job = ir_.jobs[job_];
-  const std::optional<int> grid = plan_.schema.grid;
-  return over.pattern || over.finding != Finding{} || job.domain.species == grid ||
-         std::ranges::count(over.of, grid) > 0 || ir_.in_random_order.contains(job.perception);
-}
-
 /// Whether `kernel::FusedSums` can serve it.
 bool SearchPlanner::has_plain_sums(const Group& group) const {
   std::size_t columns = 0;
@@ -169,55 +154,6 @@ PublishedId SearchPlanner::publish(const std::vector<int>& species, Ref term) {
     if (each != plan_.schema.grid) publications_[ir_.jobs[job_].perception][each].insert(column);
   }
   return column;
-}
-
-void SearchPlanner::list_by_cell(PerceptionId id, const std::vector<int>& species) {
-  std::vector<int>& residents = plan_.perceptions[id].residents;
-  for (const int each : species) {
-    if (each != plan_.schema.grid) find_or_add(residents, each);
-  }
-  std::ranges::sort(residents);
-}
-
-void SearchPlanner::list_those_alone_in_cells(PerceptionId id) {
-  for (int species = 0; species < plan_.schema.species_count(); ++species) {
-    if (plan_.schema.species[species].one_per_cell) list_by_cell(id, {species});
-  }
-}
-
-void SearchPlanner::plan_service(ServiceCall call) {
-  if (call.service == Service::fetch) {
-    const Fetch& fetch = ir_.fetches[FetchId(call.subject)];
-    publish(members(fetch.of), fetch.term);
-  } else if (call.service == Service::lookup) {
-    perception().directory = members(ir_.stored);
-    std::erase(perception().directory, plan_.schema.grid);
-  } else if (call.service == Service::is_free || call.service == Service::free_cell) {
-    list_those_alone_in_cells(ir_.jobs[job_].perception);
-  } else if (call.service == Service::linked || call.service == Service::link_value) {
-    const LinkQuery query = LinkQuery::from(call.subject);
-    find_or_add(perception().links, std::pair(static_cast<int>(query.kind), query.incoming));
-  }
-}
-
-/// Has the perception hold what a scan lists its candidates from.
-void SearchPlanner::plan_finding(const Neighbourhood& over, kernel::Scan& scan) {
-  const PerceptionId id = ir_.jobs[job_].perception;
-  const Neighbours among = over.finding.among;
-  scan.finding = over.finding;
-  scan.in_random_order = ir_.in_random_order.contains(id);
-  scan.cuts = !over.pattern && (among == Neighbours::near || graph_.constant_value(over.radius) != range::endless);
-  if (among == Neighbours::near || scan.in_random_order) list_by_cell(id, over.of);
-  if (is_by_links(among))
-    find_or_add(perception().links, std::pair(over.finding.link, among == Neighbours::incoming_links));
-  if (among != Neighbours::voronoi && among != Neighbours::visible) return;
-  scan.tree = plan_.trees.find_or_add(over.of);
-  find_or_add(perception().trees, scan.tree);
-  publish(over.of, published_[published::id]);
-  if (among == Neighbours::visible)
-    find_or_add(
-        perception().bodies,
-        std::pair(scan.tree, publish(over.of, graph_.declare(Op::other, column::size.number(), ValueKind::real))));
 }
 
 /// The radius without its guard, if it can be known before the grid is arranged.
@@ -350,15 +286,6 @@ void SearchPlanner::plan_tally(const Group& group, SearchId search) {
                                   add_routine(plan_, graph_, {&passes, 1})};
   perception().uses.back().tally = id;
   perception().tallied.push_back(search);
-}
-
-/// Adds the rest of `scan_argument` to the reach and k.
-std::vector<Ref> SearchPlanner::begin_scan(std::vector<Ref> args) {
-  for (const Service service : {Service::own_handle, Service::row})
-    args.push_back(graph_.call(ServiceCall{service}.tag(), {}, std::array{ValueKind::index})[0]);
-  for (int axis = 0; axis < plan_.schema.dimensions; ++axis)
-    args.push_back(graph_.declare(Op::own, (column::position + axis).number(), ValueKind::real));
-  return args;
 }
 
 /// Of one group, or of two that may share their candidates. Gives the call that runs it.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "compiler/ir.h"
 #include "compiler/nan_analysis.h"
 #include "plan/plan.h"
@@ -89,6 +91,14 @@ class SearchPlanner {
   /// The columns that each species publishes.
   IndexedVector<PerceptionId, std::map<int, std::set<PublishedId>>> publications_;
 };
+
+/// The index of an equal item, which is added if there is none.
+template <class T>
+std::size_t find_or_add(std::vector<T>& list, const T& item) {
+  const auto index = static_cast<std::size_t>(std::ranges::find(list, item) - list.begin());
+  if (index == list.size()) list.push_back(item);
+  return index;
+}
 
 /// Builds a program, and numbers it among those of the plan.
 Routine add_routine(Plan& plan, const Graph& graph, std::span<const Ref> outputs, const ProgramOptions& options = {});

@@ -185,10 +185,12 @@ TEST(Lists, SlipsAndSizesPastTheLimitsAreRefused) {
            {"(w + w)[0]", "Work on the items"},
            {"w[0:2]", "no slices"},
            {"abs(v for v in w)", "take a generator"},
+           {"count(1 for b in s)", "takes no generator"},
            {"len([1, position, 2])", "Give all items the same type"}})
     EXPECT_TRUE(contains(refusal_of(with_rule(formula)), message)) << formula;
   EXPECT_TRUE(contains(refusal_of("species.a = { vars.w = [1, 2, 3], when = { set.w = \"range(4)\" } }"),
                        "this is a list of 4 numbers, but the variable 'w' is a list of 3 numbers"));
+  EXPECT_TRUE(contains(refusal_of("species.a = { vars.w = [1, 2, 3], when = { set.w_1 = 0 } }"), "replaced whole"));
   EXPECT_TRUE(contains(refusal_of("species.a = { vars = { w = [1, 2, 3], w_1 = 0 } }"), "is an item of the list 'w'"));
 }
 

@@ -22,7 +22,7 @@ def script(path, *arguments):
         "informed starlings wolf-sheep",
         "boltzmann wolf-sheep-grass point-of-scent forest-fire",
         "schelling meadow scent",
-        "pursuit square walkers",
+        "pursuit square walkers random-graph tiling",
     ],
 )
 def test_published_results_and_closed_forms_hold(covey_binary, checks):
