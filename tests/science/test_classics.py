@@ -1,30 +1,11 @@
 """Each classic model shows what it is known for, by theory, by arithmetic or beside a few lines of NumPy."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
+from bundled_runs import after, history, start
 from scipy import ndimage
-
-import covey
-
-SCENARIOS = Path(__file__).resolve().parents[2] / "scenarios"
-
-
-def start(name, seed=1, **parameters):
-    return covey.Simulation(SCENARIOS / f"{name}.toml", seed=seed, parameters=parameters, threads=1)
-
-
-def after(steps, name, seed=1, **parameters):
-    sim = start(name, seed, **parameters)
-    sim.step(steps)
-    return sim
-
-
-def history(sim, steps, every=1):
-    """The counts and measures of the next steps, as a table."""
-    return sim.run(steps, every=every, tracks=False, events=False, progress=False).measures
 
 
 def test_ants_empty_the_nearest_pile_first_and_sooner_with_scent():

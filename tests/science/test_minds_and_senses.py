@@ -1,30 +1,11 @@
 """Each model of minds and senses shows what it is known for, by theory or beside a control run."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
+from bundled_runs import after, history, start
 from scipy.spatial.distance import pdist
-
-import covey
-
-SCENARIOS = Path(__file__).resolve().parents[2] / "scenarios"
-
-
-def start(name, seed=1, **parameters):
-    return covey.Simulation(SCENARIOS / f"{name}.toml", seed=seed, parameters=parameters, threads=1)
-
-
-def after(steps, name, seed=1, **parameters):
-    sim = start(name, seed, **parameters)
-    sim.step(steps)
-    return sim
-
-
-def history(sim, steps, every=1):
-    """The counts and measures of the next steps, as a table."""
-    return sim.run(steps, every=every, tracks=False, events=False, progress=False).measures
 
 
 def test_motes_sort_themselves_and_keep_moving_only_if_likings_are_not_returned():
