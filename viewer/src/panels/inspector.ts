@@ -16,7 +16,7 @@ const valueRow = ({ name, value }: NamedValue): HTMLElement => row(name, brief(v
 function senseText({ kind, link, radius, viewDegrees, count, wallCount }: Sense): string {
   const which = { "": "", voronoi: " by Voronoi cell", visible: " visible", link: ` linked by ${link}` }[kind];
   const walls = `${wallCount} wall${wallCount === 1 ? "" : "s"}`;
-  const found = !wallCount ? count : count ? `${count} and ${walls}` : walls;
+  const found = !wallCount ? count : count ? `${count} agent${count === 1 ? "" : "s"} and ${walls}` : walls;
   const reach = radius !== null ? ` within ${brief(radius)}` : kind ? "" : " anywhere";
   return `${found}${which}${reach}${viewDegrees < 360 ? `, ${brief(viewDegrees)}°` : ""}`;
 }
