@@ -100,6 +100,17 @@ TEST(AJumpToAWall, DoesNothing) {
     species.a = { count = 3, sense.edges.of = "walls", when.jump = "nearest(edges)" })toml");
 }
 
+TEST(AnOpaqueWall, IsSensedFromCloseBy) {
+  expect_agreement(R"toml(
+    world.obstacles = [{ wall = [[10, 10], [90, 90]], opaque = true }]
+    [species.a]
+    count = 9
+    start.position = "[1, 1] * uniform(20, 80) + [10 ** -id, 0]"
+    vars.n = 0
+    sense.touch = { of = "walls", radius = 1 }
+    when.set.n = "count(touch)")toml");
+}
+
 TEST(ThePlan, ShowsTheFilterOfTheNearestByCells) {
   const Scenario scenario = Scenario::from_text(small_grid + R"toml(
     [species.a]

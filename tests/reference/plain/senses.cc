@@ -74,7 +74,7 @@ const Group& Moment::neighbours(Id id, const detail::SenseSpec& sense) const {
     if (way != Vec{} && std::atan2(length(cross(self.heading, way)), dot(self.heading, way)) > half_view) continue;
     if (!own.meeting(other, &sense).holds(sense.where)) continue;
     // A wall does not hide itself.
-    const Vec line = is_wall(other.id) ? way * (1 - 1e-9) : way;
+    const Vec line = is_wall(other.id) ? unit(way) * std::max(0.0, length(way) * (1 - 1e-9) - 1e-9) : way;
     if (is_by_links(sense.among) || in_sight(world.geometry, self.position, line)) {
       found.push_back(&other);
     } else if (sense.cells) {
