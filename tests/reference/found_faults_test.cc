@@ -111,6 +111,31 @@ TEST(AnOpaqueWall, IsSensedFromCloseBy) {
     when.set.n = "count(touch)")toml");
 }
 
+TEST(ASenseByLinks, InsideOtherAggregatesReadsOnlyRealAgents) {
+  expect_agreement(R"toml(
+    functions.'rank(s, d, a)' = 'sum(s, (distance < d) * (other != a)) + tanh(a.n0)'
+    [species.k0]
+    count = 16
+    vars = { n0 = 'uniform(-2, 2)', a0 = 'nobody', rare = 'id % 4 + 1' }
+    sense.e0 = { voronoi = true }
+    sense.e1 = { radius = '1 + id % 4', self = true }
+    sense.t0 = { link = 'f2' }
+    sense.t1 = { link = 'f2', radius = 35.8085 }
+    move = { acceleration = 'limit(sum(e1, mean(e0, limit(evasion(t1), 9) * (step - age))), 2)' }
+    states.s1.group = 'g'
+    states.s2 = { group = 'g', speed = 0.5455 }
+    [[species.k0.when]]
+    set = { n0 = 'clamp(mean(e1, rank(t1, distance - 0.01, other)), -9, 9)' }
+    link = { by = 'f2', to = 'nearest(t0).a0 if linked(f2, nearest(t1)) else a0' }
+    unlink = { by = 'f2', to = 'a0.a0 if (any(t0) and (id % 3 == 0)) else a0' }
+    [species.k1]
+    count = 5
+    [[species.k1.eat]]
+    of = 'all'
+    [links.f2]
+    between = 'k0')toml");
+}
+
 TEST(ThePlan, ShowsTheFilterOfTheNearestByCells) {
   const Scenario scenario = Scenario::from_text(small_grid + R"toml(
     [species.a]
