@@ -120,10 +120,9 @@ const Sense& lower_sense(Context& context, int species, const SenseSpec& written
   }
   if (std::ranges::any_of(context.spec.obstacles, &ObstacleSpec::opaque) && !is_by_links(written.among)) {
     const Vector from = build.columns(Op::own, column::position);
-    // The line to a wall stops just short of it, or the wall would hide itself.
-    const Vector line = offset * select(is_wall(other), 1 - 1e-9, 1);
-    sense.passes = sense.passes & build.call({Service::in_sight}, {ValueKind::mask},
-                                             {from[0], from[1], from[2], line[0], line[1], line[2]})[0];
+    sense.passes =
+        sense.passes & build.call({Service::in_sight}, {ValueKind::mask},
+                                  {from[0], from[1], from[2], offset[0], offset[1], offset[2], is_wall(other)})[0];
   }
   if (written.where) {
     const Expansion::Level level(context.expansion, *written.where, written.name);

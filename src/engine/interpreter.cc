@@ -105,7 +105,9 @@ void Interpreter::follow_paths(Service service, Args args, Columns results, std:
     const Vec path{args[3][row], args[4][row], args[5][row]};
     const bool usable = is_finite(point) && is_finite(path) && path != Vec{};
     if (service == Service::in_sight) {
-      results[0][row] = !usable || space.is_in_sight(point, path) ? 1 : 0;
+      results[0][row] =
+          !usable || (args[6][row] == 1 ? space.is_surface_in_sight(point, path) : space.is_in_sight(point, path)) ? 1
+                                                                                                                   : 0;
       continue;
     }
     const Hit hit = (usable ? space.first_surface(point, path) : std::nullopt).value_or(Hit{1});

@@ -15,7 +15,7 @@ enum class Service : std::uint8_t {
   lookup,         // id -> handle
   hear,           // -> heard, sender's id, value (3), of the event `subject`
   claim,          // -> the prey's handle, the diet's number from 1
-  in_sight,       // position (3), offset (3) -> mask
+  in_sight,       // position (3), offset (3), whether that leads to a wall -> mask
   surface_ahead,  // position (3), path (3) -> share of the path that is clear, normal (3)
   free_point,     // point (3), a draw -> that point or, if it is not free, another, or NaN (3)
   scan,           // the arguments of `scan_argument`, and then as `search`: for tiles and for pairs alike

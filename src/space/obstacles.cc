@@ -111,6 +111,7 @@ Obstacles::Obstacles(const Geometry& geometry) {
     bounds = bounds.grown(obstacle.radius);
     const double skin =
         skin_for(std::max({largest_part(bounds.low), largest_part(bounds.high), largest_part(geometry.size)}));
+    thickest_skin_ = std::max(thickest_skin_, skin);
     const auto add = [&](Obstacle::Kind kind, Vec origin, Vec other, double size, const Box& box) {
       solids_.push_back({kind, obstacle.opaque, origin, other, size, skin});
       solid_boxes.push_back(box.grown(2 * skin));

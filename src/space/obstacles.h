@@ -24,6 +24,7 @@ class Obstacles {
   explicit Obstacles(const Geometry& geometry);
 
   bool empty() const { return solids_.empty(); }
+  double thickest_skin() const { return thickest_skin_; }
   /// Inside an obstacle, or right on a wall or a polygon's side, where an agent would be on neither side.
   bool cover(Vec point) const;
   std::optional<Hit> first_hit(Vec from, Vec to, bool opaque_only) const;
@@ -49,6 +50,7 @@ class Obstacles {
   std::vector<Solid> solids_;
   std::vector<std::vector<Vec>> polygons_;
   BoxTree solid_tree_, polygon_tree_;
+  double thickest_skin_ = 0;
 };
 
 }  // namespace covey::detail

@@ -201,4 +201,9 @@ std::optional<Hit> Space::first_surface(Vec from, Vec path) const {
 
 bool Space::is_in_sight(Vec from, Vec offset) const { return !first_obstacle(from, offset, true); }
 
+bool Space::is_surface_in_sight(Vec from, Vec offset) const {
+  const double share = 1 - 1e-9 - 4 * obstacles_.thickest_skin() / length(offset);
+  return share <= 0 || is_in_sight(from, offset * share);
+}
+
 }  // namespace covey::detail

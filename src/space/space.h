@@ -46,6 +46,8 @@ class Space {
   /// The first reflecting edge or obstacle on a path.
   std::optional<Hit> first_surface(Vec from, Vec path) const;
   bool is_in_sight(Vec from, Vec offset) const;
+  /// The same for a point of an obstacle's surface, which that obstacle does not hide.
+  bool is_surface_in_sight(Vec from, Vec offset) const;
 
  private:
   /// The first edge on a path. With `wrapping`, only those count that wrap, or only those that do not.
