@@ -167,13 +167,33 @@ std::vector<Stage> plan_pass(const Plan& plan, const Setup& setup) {
   return pass;
 }
 
+bool hears(const Plan& plan, const Part& part) {
+  return std::ranges::any_of(plan.jobs[part.act.job].routine.program.calls, [](const Program::Call& call) {
+    return ServiceCall::from(call.tag).service == Service::hear;
+  });
+}
+
 std::vector<Stage> plan_step(const Plan& plan) {
   std::vector<Stage> step;
   if (!plan.schedule.empty()) step.emplace_back(stage::RunSchedule{});
   if (plan.until) step.emplace_back(stage::TestUntil{});
   add_what_turns_read(plan, plan.turns, step);
   step.emplace_back(stage::CountAgents{});
-  for (const Turn& turn : plan.turns) add_turn(plan, turn, step);
+  SpeciesSet moved;
+  for (const Turn& turn : plan.turns) {
+    const auto hears_after_moving = [&](PartId id) {
+      return moved[plan.parts[id].species] && hears(plan, plan.parts[id]);
+    };
+    if (std::ranges::any_of(turn.parts, hears_after_moving)) {
+      for (Stage& earlier : step) {
+        if (auto* const delivery = std::get_if<stage::DeliverMail>(&earlier)) delivery->keeps_multicasts = true;
+      }
+      step.emplace_back(stage::FollowHearers{});
+    }
+    add_turn(plan, turn, step);
+    for (const PartId id : turn.parts)
+      moved[plan.parts[id].species] = moved[plan.parts[id].species] || plan.parts[id].path;
+  }
   step.emplace_back(stage::AdvanceClock{});
   const Program& settings = plan.jobs[plan.settings.job].routine.program;
   if (settings.reads_global(global::step.number()) || settings.reads_global(global::time.number()))

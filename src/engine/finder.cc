@@ -7,12 +7,20 @@
 
 namespace covey::detail {
 
+namespace {
+
+/// A spare lane of a program over pairs may hold any position.
+bool is_a_searcher(const ScanCall& call, std::size_t row) {
+  return call.sources.world.space().bounds().holds(call.position(row));
+}
+
+}  // namespace
+
 void Finder::follow_links(const ScanCall& call, const kernel::Scan& scan, std::size_t row) {
   const Perception& perception = *call.sources.perception;
   found_.clear();
   for (const std::uint32_t handle :
-       perception.links_of(scan.finding)
-           .neighbours(static_cast<std::uint32_t>(call.args[scan_argument::handle][row]))) {
+       perception.links_of(scan.finding).neighbours(call.args[scan_argument::handle][row])) {
     if (handle == 0 || (scan.in_random_order && perception.residents.box_of(Handle(handle)) == Residents::nowhere))
       continue;
     found_.push_back(handle);
@@ -26,6 +34,7 @@ std::span<const std::uint32_t> Finder::agents(const ScanCall& call, const kernel
     follow_links(call, scan, row);
     return found_;
   }
+  if (!is_a_searcher(call, row)) return {};
   const Perception& perception = *call.sources.perception;
   const Handle own(static_cast<std::int64_t>(call.args[scan_argument::handle][row]));
   const bool is_member = std::ranges::binary_search(call.search.of, perception.species_of(own));
@@ -45,6 +54,7 @@ std::span<const std::uint32_t> Finder::agents(const ScanCall& call, const kernel
 }
 
 std::span<const std::uint32_t> Finder::walls(const ScanCall& call, std::size_t row, double radius) {
+  if (!is_a_searcher(call, row)) return {};
   call.sources.world.space().walls().near(call.position(row), radius, found_);
   for (std::uint32_t& wall : found_) wall += first_wall_handle;
   return found_;

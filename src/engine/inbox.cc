@@ -20,11 +20,25 @@ void sort_mail(std::vector<Message>& mail, Workers& workers) {
   });
 }
 
-void Inbox::receive(const Schema& schema, World& world, Workers& workers) {
-  const Vec period = period_ = world.space().period();
+void Inbox::receive(const Schema& schema, World& world, Workers& workers, bool keeps_multicasts) {
+  period_ = world.space().period();
   messages_.swap(world.mail);
   world.mail.clear();
-  world.multicasts.deliver(world.species, period, workers, messages_);
+  kept_multicasts_ = keeps_multicasts ? world.multicasts : Multicasts{};
+  if (!kept_multicasts_.all.empty()) kept_messages_ = messages_;
+  world.multicasts.deliver(world.species, period_, workers, messages_);
+  sort_into_channels(schema, workers);
+}
+
+void Inbox::follow_hearers(const Schema& schema, const World& world, Workers& workers) {
+  if (kept_multicasts_.all.empty()) return;
+  messages_ = kept_messages_;
+  Multicasts(kept_multicasts_).deliver(world.species, period_, workers, messages_);
+  sort_into_channels(schema, workers);
+}
+
+void Inbox::sort_into_channels(const Schema& schema, Workers& workers) {
+  const Vec period = period_;
   sort_mail(messages_, workers);
   channels_.resize(schema.events.size());
   for (std::size_t event = 0; event < channels_.size(); ++event) {

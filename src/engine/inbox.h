@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/multicasts.h"
 #include "engine/tile.h"
 #include "engine/world.h"
 #include "space/tree.h"
@@ -13,7 +14,9 @@ namespace covey::detail {
 class Inbox {
  public:
   /// Takes all messages out of the world. From now on no agent may move before it has heard them.
-  void receive(const Schema& schema, World& world, Workers& workers);
+  void receive(const Schema& schema, World& world, Workers& workers, bool keeps_multicasts);
+  /// Delivers the multicasts that it has kept again, to where their hearers are now.
+  void follow_hearers(const Schema& schema, const World& world, Workers& workers);
   /// Answers `Service::hear`, as far as `results` goes. `found` is working memory.
   void hear(EventId event, const Tile& tile, std::span<double* const> results, std::vector<Tree::Found>& found) const;
 
@@ -31,6 +34,11 @@ class Inbox {
     bool read = false;
   };
 
+  void sort_into_channels(const Schema& schema, Workers& workers);
+
+  /// The mail as it came, while multicasts are kept.
+  Multicasts kept_multicasts_;
+  std::vector<Message> kept_messages_;
   std::vector<Message> messages_;
   std::vector<Channel> channels_;
   Vec period_;

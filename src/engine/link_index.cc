@@ -66,9 +66,6 @@ void LinkIndex::update(const LinkInfo& kind, const LinkSet& links, bool incoming
 }
 
 std::optional<std::size_t> LinkIndex::find(double handle, double other) const {
-  const auto row_of = [&](double of) {
-    return of >= 0 && of < static_cast<double>(rows_.size()) ? rows_[static_cast<std::uint32_t>(of)] : Row{};
-  };
   const Row own = row_of(handle);
   const std::span<const std::uint32_t> entries = std::span(others_).subspan(own.first, own.count);
   const std::uint32_t node = row_of(other).node;

@@ -21,8 +21,8 @@ class LinkIndex {
               const Perception& perception);
 
   /// The handles at the other ends of an agent's links, in order of id, with a `chunk` of readable room after them.
-  std::span<const std::uint32_t> neighbours(std::uint32_t handle) const {
-    const Row row = rows_[handle];
+  std::span<const std::uint32_t> neighbours(double handle) const {
+    const Row row = row_of(handle);
     return {handles_.data() + row.first, row.count};
   }
   /// Some of those are 0, for agents that have gone since the links last changed.
@@ -36,6 +36,11 @@ class LinkIndex {
     std::uint32_t node = IdRanks::absent, first = 0, count = 0;
   };
 
+  /// Any number may stand for the handle, as in a spare lane of a program over pairs.
+  Row row_of(double handle) const {
+    return handle >= 0 && handle < static_cast<double>(rows_.size()) ? rows_[static_cast<std::uint32_t>(handle)]
+                                                                     : Row{};
+  }
   void list_links(const LinkInfo& kind, const LinkSet& links, bool incoming, const World& world);
 
   IdRanks ranks_;

@@ -153,7 +153,7 @@ void Scanner::list_all_links(const LinkIndex& index, std::size_t rows) {
   }
   std::size_t pairs = batch_.count();
   for (const std::uint32_t row : std::span(looking).first(lookers)) {
-    const std::span<const std::uint32_t> others = index.neighbours(static_cast<std::uint32_t>(own[row]));
+    const std::span<const std::uint32_t> others = index.neighbours(own[row]);
     if (others.empty() || others.size() > chunk || pairs + others.size() >= pair_block) {
       batch_.add(row, others, [&] { reduce_batch(); });
       pairs = batch_.count();

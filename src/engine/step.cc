@@ -42,7 +42,10 @@ bool run_stage(const Stage& next, Run& run) {
         goes_on = evaluate_now(plan, *plan.until, world, perception, executor)[0].number() == 0;
       },
       [&](const stage::Reduce& stage) { reduce(plan, stage.reductions, world, perception, executor); },
-      [&](stage::DeliverMail) { run.inbox.receive(plan.schema, world, executor.workers()); },
+      [&](stage::DeliverMail stage) {
+        run.inbox.receive(plan.schema, world, executor.workers(), stage.keeps_multicasts);
+      },
+      [&](stage::FollowHearers) { run.inbox.follow_hearers(plan.schema, world, executor.workers()); },
       [&](stage::CountAgents) { world.agent_steps += static_cast<std::int64_t>(world.count()); },
       [&](stage::Perceive stage) { perceive(plan, plan.perceptions[stage.perception], world, perception, executor); },
       [&](stage::Act stage) {

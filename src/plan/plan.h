@@ -211,7 +211,12 @@ struct TestUntil {};
 struct Reduce {
   std::vector<ReductionId> reductions;
 };
-struct DeliverMail {};
+struct DeliverMail {
+  /// A `FollowHearers` comes later in the step.
+  bool keeps_multicasts = false;
+};
+/// Chooses the nearest senders again, for agents that have moved since the mail was delivered.
+struct FollowHearers {};
 struct CountAgents {};
 struct Perceive {
   PerceptionId perception;
@@ -243,10 +248,11 @@ struct ChangeLinks {};
 struct AdvanceClock {};
 struct ApplySettings {};
 }  // namespace stage
-using Stage = std::variant<stage::RunSchedule, stage::TestUntil, stage::Reduce, stage::DeliverMail, stage::CountAgents,
-                           stage::Perceive, stage::Act, stage::ActInRandomOrder, stage::SettleCells, stage::LandGifts,
-                           stage::MatchPrey, stage::Eat, stage::ApplyEffects, stage::GiveBirth, stage::ChangeLinks,
-                           stage::AdvanceClock, stage::ApplySettings>;
+using Stage =
+    std::variant<stage::RunSchedule, stage::TestUntil, stage::Reduce, stage::DeliverMail, stage::FollowHearers,
+                 stage::CountAgents, stage::Perceive, stage::Act, stage::ActInRandomOrder, stage::SettleCells,
+                 stage::LandGifts, stage::MatchPrey, stage::Eat, stage::ApplyEffects, stage::GiveBirth,
+                 stage::ChangeLinks, stage::AdvanceClock, stage::ApplySettings>;
 
 struct PublishedColumn {
   /// What it holds, in words.

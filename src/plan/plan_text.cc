@@ -107,6 +107,7 @@ class PlanPrinter {
           return words;
         },
         [](stage::DeliverMail) { return Words{"Deliver the events that were sent in the last step"}; },
+        [](stage::FollowHearers) { return Words{"Choose the nearest senders again, for those who have moved"}; },
         [](stage::CountAgents) { return Words{"Count the agents"}; },
         [&](stage::Perceive perceive) {
           Words words = perception_parts(plan_.perceptions[perceive.perception]);

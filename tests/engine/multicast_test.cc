@@ -118,5 +118,17 @@ TEST(BitRuns, GiveBackTheirNumbersInAnyOrderAndJoinEqualWords) {
   EXPECT_EQ(set.runs.size(), 4 + 1 + 1);
 }
 
+TEST(Multicast, APassAfterTheMoveHearsTheSenderNearestToWhereTheHearerIsNow) {
+  // All send from 10 * id. In the next step each has gone on by 18, so it stands nearest to the second ahead.
+  Trial trial(plane + R"t(run.turns = ["a", "a.talk"]
+[species.a]
+count = 20
+start = { position = "[10 * id - 18, 0]", velocity = [18, 0] }
+vars.heard = -1
+sense.crowd = {}
+when = [{ turn = "talk", send = { event = "Hi", to = "crowd" } }, { turn = "talk", event = "Hi", set.heard = "event.sender.id" }])t");
+  EXPECT_EQ(trial.step(2).number(5, "heard"), 7);
+}
+
 }  // namespace
 }  // namespace covey::test
