@@ -55,9 +55,11 @@ std::string indent_of(const Program& program, const Instruction& instruction) {
 void list_loop(const Program::Loop& loop, const std::vector<std::string>& named, const ProgramNames& names,
                const std::string& indent, ProgramListing& listing) {
   const ProgramListing body = listing_of(
-      *loop.body, {[&](std::size_t input) { return "^" + named[loop.inputs[input]]; },
-                   [&](std::size_t slot) { return slot == 0 ? "pass" : "^" + named[loop.globals[slot - 1]]; }, names.call});
-  listing.lines.push_back(fmt::format("{}{} = {} over {} passes of", indent, joined(loop.results, named), name_of(loop.how.fold), loop.passes));
+      *loop.body,
+      {[&](std::size_t input) { return "^" + named[loop.inputs[input]]; },
+       [&](std::size_t slot) { return slot == 0 ? "pass" : "^" + named[loop.globals[slot - 1]]; }, names.call});
+  listing.lines.push_back(fmt::format("{}{} = {} over {} passes of", indent, joined(loop.results, named),
+                                      name_of(loop.how.fold), loop.passes));
   for (const std::string& line : body.lines) listing.lines.push_back(fmt::format("{}  {}", indent, line));
   listing.lines.push_back(fmt::format("{}  give {}", indent, fmt::join(body.outputs, ", ")));
 }

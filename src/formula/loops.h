@@ -29,7 +29,9 @@ struct LoopTag {
   std::uint32_t list_size = 0;
 
   std::uint64_t tag() const { return std::uint64_t{list_size} << 8U | static_cast<std::uint8_t>(fold); }
-  static LoopTag from(std::uint64_t tag) { return {static_cast<Fold>(tag & 0xFFU), static_cast<std::uint32_t>(tag >> 8U)}; }
+  static LoopTag from(std::uint64_t tag) {
+    return {static_cast<Fold>(tag & 0xFFU), static_cast<std::uint32_t>(tag >> 8U)};
+  }
 };
 
 /// The tag of an `Op::counter`.

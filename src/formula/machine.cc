@@ -31,7 +31,8 @@ Machine::Machine(const Program& program, Simd simd, std::uint64_t seed, ListMemo
     results_.resize(std::max(results_.size(), call.results.size()));
   }
   for (const Program::Loop& loop : program.loops)
-    loops_.push_back({std::make_unique<Machine>(*loop.body, simd, seed, lists), std::vector<double>(loop.globals.size() + 1), lists.take_segment()});
+    loops_.push_back({std::make_unique<Machine>(*loop.body, simd, seed, lists),
+                      std::vector<double>(loop.globals.size() + 1), lists.take_segment()});
 }
 
 Machine::~Machine() {
@@ -51,7 +52,9 @@ void Machine::read_globals(std::span<const double> globals, bool all_changed) {
   if (!changed) return;
   const auto has_changed = [&](std::uint32_t arg) { return changed_at_[arg] == readings_; };
   for (const Instruction& instruction : program_.prologue) {
-    const std::span<const std::uint32_t> args = instruction.op == Op::loop ? std::span(program_.loops[instruction.tag].globals) : std::span<const std::uint32_t>(instruction.args);
+    const std::span<const std::uint32_t> args = instruction.op == Op::loop
+                                                    ? std::span(program_.loops[instruction.tag].globals)
+                                                    : std::span<const std::uint32_t>(instruction.args);
     if (all_changed || std::ranges::any_of(args, has_changed)) run_uniform(instruction);
   }
 }

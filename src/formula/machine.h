@@ -1,11 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "formula/program.h"
-#include <memory>
 #include "formula/list_memory.h"
+#include "formula/program.h"
 
 namespace covey::detail {
 
@@ -50,7 +50,8 @@ class Machine {
   // In machine_loops.cc. `services` is null for a loop that is the same for all rows.
   void run_loop(std::size_t index, std::size_t count, Services* services);
   void fold_pass(const Program::Loop& loop, const Machine& body, std::size_t pass, std::size_t count, double* room);
-  void collect_pass(const Program::Loop& loop, const Machine& body, std::size_t count, double* room, std::size_t stride);
+  void collect_pass(const Program::Loop& loop, const Machine& body, std::size_t count, double* room,
+                    std::size_t stride);
   /// Of an instruction that has a kernel, or works on lists.
   void run_plain(const Instruction& instruction, std::size_t count);
   void serve(const Program::Call& call, std::size_t count, Services& services);

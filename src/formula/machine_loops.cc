@@ -10,7 +10,8 @@
 namespace covey::detail {
 namespace {
 
-constexpr double no_result = std::numeric_limits<double>::quiet_NaN(), unbounded = std::numeric_limits<double>::infinity();
+constexpr double no_result = std::numeric_limits<double>::quiet_NaN(),
+                 unbounded = std::numeric_limits<double>::infinity();
 
 /// What a fold gives for no passes.
 double start_of(Fold fold) {
@@ -20,7 +21,8 @@ double start_of(Fold fold) {
 
 }  // namespace
 
-void Machine::collect_pass(const Program::Loop& loop, const Machine& body, std::size_t count, double* room, std::size_t stride) {
+void Machine::collect_pass(const Program::Loop& loop, const Machine& body, std::size_t count, double* room,
+                           std::size_t stride) {
   const std::size_t size = loop.how.list_size;
   for (std::size_t output = 0; output < loop.body->outputs.size(); ++output, room += std::max<std::size_t>(size, 1)) {
     const Operand values = body.output(output);
@@ -36,7 +38,8 @@ void Machine::collect_pass(const Program::Loop& loop, const Machine& body, std::
 }
 
 /// A NaN, once met, stays.
-void Machine::fold_pass(const Program::Loop& loop, const Machine& body, std::size_t pass, std::size_t count, double* room) {
+void Machine::fold_pass(const Program::Loop& loop, const Machine& body, std::size_t pass, std::size_t count,
+                        double* room) {
   if (loop.how.fold == Fold::best) {
     const Operand merits = body.output(0);
     double* const best = registers_[loop.results[0]].data;

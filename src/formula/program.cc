@@ -12,7 +12,8 @@ namespace {
 /// Gives tasks their registers, and writes them as instructions.
 class ProgramWriter {
  public:
-  ProgramWriter(const Graph& graph, const Tasks& tasks, const ProgramOptions& options) : graph_(graph), tasks_(tasks), options_(options), entries_(tasks.all.size()) {}
+  ProgramWriter(const Graph& graph, const Tasks& tasks, const ProgramOptions& options)
+      : graph_(graph), tasks_(tasks), options_(options), entries_(tasks.all.size()) {}
 
   Program write(const std::vector<Regions::Region>& regions) {
     for (const Regions::Region& region : regions) program_.region_parents.push_back(region.parent);
@@ -127,7 +128,9 @@ class ProgramWriter {
     ProgramOptions options = options_;
     options.separate_outputs = options.keep_lanes_together = false;
     options.is_input = [&](Ref ref) { return is_hoisted(graph_, counter, ref) && !graph_.is_uniform(ref); };
-    options.is_given = [&](Ref ref) { return ref == counter || (is_hoisted(graph_, counter, ref) && graph_.is_uniform(ref)); };
+    options.is_given = [&](Ref ref) {
+      return ref == counter || (is_hoisted(graph_, counter, ref) && graph_.is_uniform(ref));
+    };
     return build_program(graph_, std::span(loop.args).subspan(1), options);
   }
 
@@ -149,7 +152,8 @@ class ProgramWriter {
     for (const std::uint32_t result : entry.results)
       entries_[result].held_in = loop.results[graph_[tasks_.all[result].item->ref].tag];
     release_args(task);
-    (task.is_uniform() ? program_.prologue : program_.body).push_back({.op = Op::loop, .tag = program_.loops.size(), .region = task.region});
+    (task.is_uniform() ? program_.prologue : program_.body)
+        .push_back({.op = Op::loop, .tag = program_.loops.size(), .region = task.region});
     program_.loops.push_back(std::move(loop));
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -9,7 +10,6 @@
 #include "formula/generated_once.h"
 #include "formula/graph.h"
 #include "formula/kernels.h"
-#include <memory>
 
 namespace covey::detail {
 

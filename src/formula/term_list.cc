@@ -1,4 +1,5 @@
 #include "formula/term_list.h"
+
 #include <unordered_set>
 
 namespace covey::detail {
