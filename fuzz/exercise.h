@@ -49,7 +49,9 @@ inline void exercise(const Scenario& accepted) {
   for (int species = 0; species < std::ssize(scenario.species()); ++species) {
     scenario.diagram(species);
     wide.traits(species);
-    for (const Vec position : wide.positions(species)) require(wide.is_free(position), "a stored position is inside");
+    // An obstacle may cover a cell.
+    for (const Vec position : wide.positions(species))
+      require(scenario.species()[species].is_grid || wide.is_free(position), "a stored position is inside");
     for (const ListInfo& list : scenario.species()[species].lists) read_list(wide, species, list);
   }
   for (int kind = 0; kind < std::ssize(scenario.links()); ++kind) read_links(wide, kind);
