@@ -26,7 +26,7 @@ std::vector<Simd> supported_simd() {
   if (avx2 && (HWY_TARGETS & HWY_AVX2) != 0) supported.push_back(Simd::avx2);
   if (sse4 && (HWY_TARGETS & HWY_SSE4) != 0) supported.push_back(Simd::sse4);
 #else
-  if ((HWY_STATIC_TARGET & HWY_NEON) != 0) supported.push_back(Simd::neon);
+  if ((HWY_STATIC_TARGET & HWY_BASELINE_NEON) != 0) supported.push_back(Simd::neon);
 #endif
   supported.push_back(Simd::scalar);
   return supported;

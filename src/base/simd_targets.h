@@ -10,8 +10,13 @@
 
 #if HWY_ARCH_X86
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_EMU128 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3))
+#define COVEY_CHOOSE_NEON(function) nullptr
 #else
-#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_EMU128 | HWY_NEON))
+// Every aarch64 processor has plain NEON, so that is the one to use. Were Highway able to ask what else the processor
+// has, it would compile for NEON with AES, which some lack and which g++ cannot inline into other code.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_EMU128 | HWY_BASELINE_NEON))
+#define COVEY_CHOOSE_NEON(function) &HWY_STATIC_DISPATCH(function)
 #endif
 
 namespace covey::detail {
@@ -28,4 +33,4 @@ Function choose_version(Simd simd, Function fallback, Others... others) {
 
 #define COVEY_VERSION_FOR(simd, function)                                                                   \
   choose_version(simd, HWY_CHOOSE_FALLBACK(function), HWY_CHOOSE_SSE4(function), HWY_CHOOSE_AVX2(function), \
-                 HWY_CHOOSE_AVX3(function), HWY_CHOOSE_NEON(function))
+                 HWY_CHOOSE_AVX3(function), COVEY_CHOOSE_NEON(function))
