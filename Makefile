@@ -48,6 +48,14 @@ races:
 	@$(WITH) build,test,clang cmake --build --preset tsan --target reference_tests
 	@$(WITH) build,test,clang ctest --preset tsan --tests-regex '^reference$$'
 
+# The core, built for aarch64 and run with NEON under qemu, must give the pinned hashes.
+.PHONY: arm
+arm:
+	@$(WITH) build,arm cmake -S tests/core/arm -B build-arm -G Ninja --log-level WARNING
+	@$(WITH) build,arm cmake --build build-arm
+	@$(WITH) build,arm qemu-aarch64 build-arm/neon_hashes >build-arm/hashes.txt
+	diff tests/reference/hashes.txt build-arm/hashes.txt
+
 lint: test-build
 	@$(WITH) lint clang-format --dry-run --Werror $(CXX_FILES)
 	$(VENV)/ruff check --quiet
