@@ -8,7 +8,12 @@ from typing import NoReturn
 
 def main() -> NoReturn:
     """Replaces this process, so that signals and the exit status are the program's own."""
-    os.execv(Path(__file__).parent / "bin" / "covey", ["covey", *sys.argv[1:]])
+    package = Path(__file__).parent
+    # The wheel of `make packages` has its own Fontconfig, which must be told where fonts are.
+    fonts = package / "fonts" / "fonts.conf"
+    if fonts.exists():
+        os.environ.setdefault("FONTCONFIG_FILE", str(fonts))
+    os.execv(package / "bin" / "covey", ["covey", *sys.argv[1:]])
 
 
 if __name__ == "__main__":
