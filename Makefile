@@ -5,7 +5,7 @@ PIP := $(VENV)/pip install --quiet --disable-pip-version-check
 CXX_FILES = $(shell git ls-files --cached --others --exclude-standard '*.h' '*.cc' ':!bench/baseline.cc' ':!bench/by_hand')
 MAKEFLAGS += --no-print-directory
 
-.PHONY: build run test-build test sanitize races lint format packages clean
+.PHONY: build run studio test-build test sanitize races lint format packages clean
 
 build: build/build.ninja
 	@$(WITH) build cmake --build build --target covey_cli
@@ -18,6 +18,10 @@ run: build
 	@build/covey render pond --steps 150 --out build/pond.png --quiet
 	@printf '\nbuild/pond.png shows the pond after 150 steps. To watch it live and stir it, run\n\n  build/covey view pond\n\n'
 
+# Leaves dist/covey-studio.html and dist/covey.mjs. From then on the command and the packages hold the studio.
+studio:
+	@$(WITH) build scripts/studio
+
 .venv/installed: requirements-dev.txt
 	@$(WITH) build,test python3 -m venv .venv
 	$(PIP) --requirement requirements-dev.txt
@@ -26,7 +30,7 @@ run: build
 	@touch $@
 
 # Everything: the command, the tests, and the Python package, which .venv/bin/python can then import.
-test-build: .venv/installed
+test-build: .venv/installed studio
 	@$(WITH) build,test cmake --preset release --log-level WARNING -DCOVEY_TESTS=ON -DCOVEY_PYTHON=ON \
 	  "-DPython_EXECUTABLE=$(CURDIR)/$(VENV)/python"
 	@$(WITH) build,test cmake --build build
@@ -67,7 +71,8 @@ format: .venv/installed
 	@$(WITH) build viewer/npm-run format
 
 # Leaves a wheel, an sdist and a .deb in dist/, and tries each.
-packages: build
+packages: studio
+	@$(MAKE) build
 	@$(WITH) build,test,package scripts/packages
 
 clean:
@@ -75,7 +80,7 @@ clean:
 
 # For one part or a rough look: make bench BENCH=by-hand, or BENCH='--quick shapes'. bench/run.py --help lists the parts.
 .PHONY: bench validate
-bench: build .venv/installed
+bench: build studio .venv/installed
 	$(VENV)/python bench/run.py $(BENCH)
 
 validate: build .venv/installed

@@ -26,10 +26,21 @@ std::span<const std::pair<std::string_view, std::string_view>> ${function}();
     target_sources(${target} PRIVATE "${folder}/${function}.cc")
     target_include_directories(${target} PRIVATE "${folder}")
   endfunction()
+
+  # What the core needs built in: the bundled scenarios with their maps, and the steering rules.
+  function(covey_embed_models target root)
+    file(GLOB scenarios CONFIGURE_DEPENDS "${root}/scenarios/*.toml")
+    covey_embed(${target} bundled_scenarios ${scenarios})
+    file(GLOB_RECURSE maps CONFIGURE_DEPENDS "${root}/scenarios/*")
+    list(FILTER maps INCLUDE REGEX "\\.(csv|png|asc)$")
+    covey_embed(${target} bundled_maps ${maps} RELATIVE_TO "${root}/scenarios")
+    covey_embed(${target} steering_file "${root}/src/compiler/steering.toml")
+  endfunction()
   return()
 endif()
 
 set(entries "")
+list(LENGTH FILES count)
 foreach(path IN LISTS FILES)
   get_filename_component(name "${path}" NAME)
   if(RELATIVE_TO)
@@ -41,9 +52,10 @@ foreach(path IN LISTS FILES)
   string(APPEND entries "      {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include <embedded/${FUNCTION}.h>
+#include <array>
 std::span<const std::pair<std::string_view, std::string_view>> covey::detail::${FUNCTION}() {
-  static constexpr std::pair<std::string_view, std::string_view> files[] = {
-${entries}  };
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, ${count}> files = {{
+${entries}  }};
   return files;
 }
 ")

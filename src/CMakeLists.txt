@@ -55,12 +55,7 @@ foreach(source IN LISTS core_sources io_sources)
   endif()
 endforeach()
 
-file(GLOB scenarios CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scenarios/*.toml")
-covey_embed(covey_core_objects bundled_scenarios ${scenarios})
-file(GLOB_RECURSE maps CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scenarios/*")
-list(FILTER maps INCLUDE REGEX "\\.(csv|png|asc)$")
-covey_embed(covey_core_objects bundled_maps ${maps} RELATIVE_TO "${PROJECT_SOURCE_DIR}/scenarios")
-covey_embed(covey_core_objects steering_file "${CMAKE_CURRENT_SOURCE_DIR}/compiler/steering.toml")
+covey_embed_models(covey_core_objects "${PROJECT_SOURCE_DIR}")
 
 # For the project's own programs and tests, which may also include headers from this folder.
 add_library(covey_internal INTERFACE)

@@ -9,6 +9,7 @@ namespace covey::cli {
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> resume_command();
 std::unique_ptr<Command> view_command();
+std::unique_ptr<Command> page_command();
 std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> sweep_command();
 std::unique_ptr<Command> measure_command();

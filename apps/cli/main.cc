@@ -18,6 +18,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
            run_command,
            resume_command,
            view_command,
+           page_command,
            render_command,
            sweep_command,
            measure_command,

@@ -13,6 +13,7 @@
 #include "server/http_server.h"
 #include "server/live_site.h"
 #include "server/recording_site.h"
+#include "server/thumbnails.h"
 
 namespace covey::cli {
 namespace {
@@ -55,12 +56,14 @@ class View : public Command {
     warn(scenario_.warnings(scenario));
     // Refuses the flags that mean nothing without a start file.
     if (scenario_.start.empty()) scenario_.read_start(scenario);
+    server::Thumbnails thumbnails;
     server::LiveSite site({.scenario = scenario,
                            .options = scenario_.engine_options(),
                            .file = scenario_.inputs().front().path,
                            .start_file = scenario_.start,
                            .start_options = scenario_.start_options,
-                           .pause_at = scenario_.steps});
+                           .pause_at = scenario_.steps},
+                          std::bind_front(&server::Thumbnails::png, &thumbnails));
     site.start();
     return serve(site, true);
   }

@@ -74,6 +74,8 @@ std::vector<Id> carry_out(Session& session, const Json& command) {
     session.set_rate(number_from(command.at("rate")));
   } else if (verb == "reset") {
     session.reset(seed_from(command), command.value("defaults", false));
+  } else if (verb == "run-to") {
+    session.run_to(command.contains("step") ? std::optional(whole_from(command.at("step"))) : std::nullopt);
   } else if (verb == "edit") {
     session.edit(command.at("text").get<std::string>());
   } else if (verb == "open") {

@@ -18,7 +18,8 @@ std::shared_ptr<const std::string> FrameShare::frame(const Contents& contents, s
 }
 
 void FrameShare::make(const Contents& contents) {
-  std::this_thread::sleep_until(next_allowed_);
+  // Where this thread also does the stepping, a wait would give the engine no time.
+  if (session_.has_thread()) std::this_thread::sleep_until(next_allowed_);
   std::string status;
   {
     const SessionThread::Lock session = session_.lock();

@@ -1,25 +1,20 @@
 #pragma once
 
-#include <map>
-#include <mutex>
+#include <functional>
 #include <string>
-#include <utility>
 
-#include "render/look.h"
+#include "covey/simulation.h"
+#include "render/scene.h"
 
+// The bundled scenarios, as the page's gallery shows them.
 namespace covey::server {
 
-/// The bundled scenarios, each with a picture that is drawn when it is first asked for.
-class Gallery {
- public:
-  /// Names, titles, descriptions and subjects, as JSON in order of name. `place` gives the order by subject.
-  static std::string list();
-  /// A PNG. Throws `InputError`.
-  std::string thumbnail(const std::string& name, detail::Theme theme);
+/// Names, titles, descriptions and subjects, as JSON in order of name. `place` gives the order by subject.
+std::string gallery_report();
 
- private:
-  std::mutex mutex_;
-  std::map<std::pair<std::string, detail::Theme>, std::string> thumbnails_;
-};
+/// A bundled scenario, at its start. Throws `InputError`.
+Simulation start_bundled(const std::string& name);
+/// Steps on to the moment of the scenario's picture. Calls `show` then, and at each earlier step that its trails cover.
+void play_for_picture(Simulation& simulation, const detail::Scene& scene, const std::function<void()>& show);
 
 }  // namespace covey::server

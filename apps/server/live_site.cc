@@ -7,6 +7,7 @@
 
 #include "covey/run_tables.h"
 #include "server/commands.h"
+#include "server/gallery.h"
 #include "server/histogram.h"
 #include "server/reports.h"
 
@@ -34,12 +35,15 @@ HttpResponse LiveSite::route(const HttpRequest& request) {
     return HttpResponse::json(events_report(*session_.lock(), request.text("kinds"), most));
   }
   if (path == "/api/measures.csv") return HttpResponse::csv(session_.lock()->series().csv());
+  if (path == "/api/hash") return HttpResponse::json(hash_report(*session_.lock()));
+  if (path == "/api/checkpoint.covey")
+    return HttpResponse::of("application/octet-stream", session_.lock()->checkpoint());
   if (path == "/api/agents.csv") return agents_csv();
   if (path == "/api/stirred.toml") return HttpResponse::of("application/toml", session_.lock()->stirred_scenario());
-  if (path == "/api/gallery") return HttpResponse::json(Gallery::list());
-  if (path == "/api/thumbnail.png") {
+  if (path == "/api/gallery") return HttpResponse::json(gallery_report());
+  if (path == "/api/thumbnail.png" && thumbnail_) {
     const detail::Theme theme = request.text("theme") == "light" ? detail::Theme::light : detail::Theme::dark;
-    return HttpResponse::of("image/png", gallery_.thumbnail(request.text("name"), theme));
+    return HttpResponse::of("image/png", thumbnail_(request.text("name"), theme));
   }
   return HttpResponse::not_found();
 }

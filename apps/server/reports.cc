@@ -146,6 +146,7 @@ std::string world_report(const Session& session) {
                    {"histograms", histograms},
                    {"overrides", overrides},
                    {"warnings", scenario.warnings()}};
+  if (const auto& step = session.launch().pause_at) world["live"]["pauseAt"] = *step;
   return json_for_page(world);
 }
 
@@ -167,13 +168,19 @@ std::string status_report(const Session& session, Id inspected, const std::optio
                  {"failed", status.failed},   {"parameters", parameters},  {"restartDue", status.restart_due}};
   report["listParameters"] = lists_json(simulation.list_parameters(), simulation.scenario().dimensions());
   if (const auto& refused = status.refused_file) {
-    report["refused"] = {{"text", refused->text}, {"problem", problem_json(refused->error)}};
+    report["refused"] = {
+        {"text", refused->text}, {"problem", problem_json(refused->error)}, {"fromFile", refused->from_file}};
   }
   if (status.fault) report["fault"] = problem_json(*status.fault);
   if (look_fault) report["lookFault"] = problem_json(*look_fault);
   report["readings"] = detail::readings_json(session.figures(), session.events(), EventKinds::all());
   if (inspected != nobody) add_inspection(report, session, inspected);
   return json_for_page(report);
+}
+
+std::string hash_report(const Session& session) {
+  const Simulation& simulation = session.simulation();
+  return json_for_page({{"step", simulation.steps_done()}, {"hash", simulation.state_hash()}});
 }
 
 std::string series_report(const detail::Series& series) { return json_for_page(detail::series_json(series)); }

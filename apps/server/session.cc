@@ -17,8 +17,8 @@ namespace {
 /// Up to this many agents, measures are cheap enough to take at every step.
 constexpr std::size_t always_sampled = 5000;
 
-Simulation begin(const Launch& launch, const std::vector<Override>& settings) {
-  const Scenario scenario = settings.empty() ? launch.scenario : launch.scenario.with(settings);
+Simulation begin(const Launch& launch) {
+  const Scenario scenario = launch.settings.empty() ? launch.scenario : launch.scenario.with(launch.settings);
   if (launch.start_file.empty()) return Simulation(scenario, launch.options);
   return RecordedStart(launch.start_file, scenario, launch.start_options).start(scenario, launch.options);
 }
@@ -47,17 +47,20 @@ bool has_parameter(const Scenario& scenario, const std::string& name) {
 
 }  // namespace
 
-Session::Session(Launch launch)
-    : launch_(std::move(launch)), simulation_(begin(launch_, {})), file_loaded_(bytes_of(launch_.file)) {
+Session::Session(Launch launch, std::optional<Simulation> resumed)
+    : launch_(std::move(launch)),
+      resumed_(resumed.has_value()),
+      simulation_(resumed ? std::move(*resumed) : begin(launch_)),
+      file_loaded_(bytes_of(launch_.file)) {
   begin_run();
   status_.rate = scene_.tempo.pace;
-  status_.playing = launch_.pause_at != 0 && !status_.failed;
+  status_.playing = launch_.pause_at != 0 && !resumed_ && !status_.failed;
 }
 
-void Session::restart(Launch launch, std::vector<Override> settings) {
-  simulation_ = begin(launch, settings);
+void Session::restart(Launch launch) {
+  simulation_ = begin(launch);
   launch_ = std::move(launch);
-  settings_ = std::move(settings);
+  resumed_ = false;
   // A run that stopped by itself was not paused by the person.
   status_.playing = status_.playing || !status_.ended.empty();
   begin_run();
@@ -119,6 +122,11 @@ std::vector<NamedValue> Session::parameters() const {
     if (awaiting_restart_.contains(name)) value = awaiting_restart_.at(name);
   }
   return all;
+}
+
+std::string Session::stirred_scenario() const {
+  if (resumed_) throw RunError("This run came from a checkpoint, which does not say what was done to it before.");
+  return journal_.scenario(simulation_, launch_.start_file, status_.failed);
 }
 
 void Session::play(bool playing) {
@@ -204,13 +212,24 @@ void Session::reset(std::optional<std::uint64_t> seed, bool defaults) {
   Launch launch = launch_;
   if (seed) launch.options.seed = seed;
   launch.reseeded = launch.reseeded || seed.has_value();
-  restart(std::move(launch), defaults ? std::vector<Override>() : lasting_settings());
+  launch.settings = defaults ? std::vector<Override>() : lasting_settings();
+  restart(std::move(launch));
+}
+
+void Session::run_to(std::optional<std::int64_t> step) {
+  if (step) {
+    reset({}, false);
+    status_.playing = step != 0 && !status_.failed;
+  }
+  launch_.pause_at = step;
+  ++status_.edition;
+  note_change();
 }
 
 std::vector<Override> Session::lasting_settings() const {
   const std::vector<ListInfo>& before = simulation_.scenario().list_parameters();
   std::vector<Override> settings, lists;
-  for (const Override& each : settings_)
+  for (const Override& each : launch_.settings)
     (std::ranges::count(before, each.key, &ListInfo::name) > 0 ? lists : settings).push_back(each);
   if (lists.empty()) return settings;
   const Scenario next = launch_.scenario.with(settings);
@@ -237,17 +256,22 @@ void Session::load(const std::string& text, bool edited) {
     launch.options.seed.reset();
     launch.reseeded = false;
   }
-  restart(std::move(launch), {});
+  launch.settings.clear();
+  restart(std::move(launch));
   status_.refused_file.reset();
 }
 
 void Session::open_bundled(const std::string& name) {
   restart({.scenario = Scenario::from_text(Scenario::bundled_text(name), name),
-           .options = {.threads = launch_.options.threads, .simd = launch_.options.simd}},
-          {});
+           .options = {.threads = launch_.options.threads, .simd = launch_.options.simd}});
   status_.refused_file.reset();
   status_.rate = scene_.tempo.pace;
   status_.playing = !status_.failed;
+}
+
+void Session::offer(Refused refused) {
+  status_.refused_file = std::move(refused);
+  note_change();
 }
 
 void Session::check_file() {
@@ -260,11 +284,10 @@ void Session::check_file() {
     text = detail::to_utf8(bytes);
     load(text, false);
   } catch (const InputError& error) {
-    status_.refused_file = {text, error};
+    offer({text, error});
   } catch (const std::exception& error) {
-    status_.refused_file = {text, InputError(error.what())};
+    offer({text, InputError(error.what())});
   }
-  note_change();
 }
 
 void Session::set_parameter(const std::string& name, const Value& value) {
@@ -296,8 +319,8 @@ void Session::set_list_parameter(const std::string& name, std::span<const double
 }
 
 void Session::remember(const std::string& parameter, const std::string& value) {
-  std::erase_if(settings_, [&](const Override& each) { return each.key == parameter; });
-  settings_.push_back({parameter, value});
+  std::erase_if(launch_.settings, [&](const Override& each) { return each.key == parameter; });
+  launch_.settings.push_back({parameter, value});
   note_change();
 }
 

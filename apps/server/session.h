@@ -10,6 +10,7 @@
 
 #include "covey/recorded_start.h"
 #include "covey/simulation.h"
+#include "io/checkpoint.h"
 #include "render/event_history.h"
 #include "render/scene.h"
 #include "render/series.h"
@@ -29,6 +30,8 @@ struct Launch {
   StartOptions start_options;
   /// The step at which to pause.
   std::optional<std::int64_t> pause_at;
+  /// The parameters that the person has set, which outlast a reset.
+  std::vector<Override> settings;
   /// The text came from a page, so no file may hold it.
   bool edited = false;
   /// The seed in `options` came from a page.
@@ -43,6 +46,8 @@ class Session {
   struct Refused {
     std::string text;
     InputError error;
+    /// It is that of a changed file. Otherwise the running model only stands in for it.
+    bool from_file = true;
   };
 
   struct Condition {
@@ -63,7 +68,8 @@ class Session {
   /// How long a hold lasts unless it is asked for again, so that a page that has gone leaves no agent pinned.
   static constexpr std::chrono::seconds hold_lease{2};
 
-  explicit Session(Launch launch);
+  /// With `resumed`, the first run is that one, and `launch` is for those after it.
+  explicit Session(Launch launch, std::optional<Simulation> resumed = {});
 
   const Simulation& simulation() const { return simulation_; }
   const detail::Scene& scene() const { return scene_; }
@@ -72,6 +78,8 @@ class Session {
   const detail::EventHistory& events() const { return events_; }
   /// The run's, except for those that wait for a restart.
   std::vector<NamedValue> parameters() const;
+  /// Those of `Launch::settings` that a reset would keep.
+  std::vector<Override> lasting_settings() const;
   const detail::Series& series();
   /// The row of the series for the present state. Empty where a measure fails, or would slow a large run that is
   /// playing.
@@ -79,7 +87,9 @@ class Session {
   /// The agent that is dragged or steered, if any.
   std::span<const Id> held() const { return hold_ ? std::span(&hold_->id, 1) : std::span<const Id>(); }
   /// See `Journal::scenario`.
-  std::string stirred_scenario() const { return journal_.scenario(simulation_, launch_.start_file, status_.failed); }
+  std::string stirred_scenario() const;
+  /// The file that `covey resume` takes.
+  std::string checkpoint() const { return detail::portable_checkpoint(simulation_); }
 
   void play(bool playing);
   void set_rate(double rate);
@@ -89,9 +99,13 @@ class Session {
   /// Starts again, with the parameters as they were last set or, with `defaults`, as the scenario has them. A list
   /// whose length changes is as the scenario has it too.
   void reset(std::optional<std::uint64_t> seed, bool defaults);
+  /// Starts again, and plays until this step. Without one, the run goes on and no longer pauses by itself.
+  void run_to(std::optional<std::int64_t> step);
   /// Starts the text. A seed that it states replaces one chosen on a page and, if it has changed, any other.
   void edit(const std::string& text) { load(text, true); }
   void open_bundled(const std::string& name);
+  /// Shows the page a text that does not run, for the person to mend.
+  void offer(Refused refused);
   /// Reloads the scenario's file once it has changed and then stayed the same from one call to the next.
   void check_file();
 
@@ -117,8 +131,7 @@ class Session {
     Clock::time_point renewed;
   };
 
-  void restart(Launch launch, std::vector<Override> settings);
-  std::vector<Override> lasting_settings() const;
+  void restart(Launch launch);
   void remember(const std::string& parameter, const std::string& value);
   void begin_run();
   void load(const std::string& text, bool edited);
@@ -130,8 +143,8 @@ class Session {
   void note_change();
 
   Launch launch_;
-  /// The parameters that the person has set, which outlast a reset.
-  std::vector<Override> settings_;
+  /// Whether this run came from a checkpoint.
+  bool resumed_ = false;
   Simulation simulation_;
   detail::Scene scene_;
   Condition status_;

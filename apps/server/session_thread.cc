@@ -18,8 +18,8 @@ SessionThread::Lock::~Lock() {
   owner_.lock_released_.notify_one();
 }
 
-SessionThread::SessionThread(Launch launch, std::function<void()> on_change)
-    : session_(std::move(launch)), serial_(session_.status().serial), on_change_(std::move(on_change)) {}
+SessionThread::SessionThread(Session session, std::function<void()> on_change)
+    : session_(std::move(session)), serial_(session_.status().serial), on_change_(std::move(on_change)) {}
 
 SessionThread::~SessionThread() {
   if (!thread_.joinable()) return;
@@ -30,41 +30,64 @@ SessionThread::~SessionThread() {
   thread_.join();
 }
 
-void SessionThread::start() { thread_ = std::thread(&SessionThread::keep_stepping, this); }
+void SessionThread::start() {
+  started_ = true;
+  thread_ = std::thread(&SessionThread::keep_stepping, this);
+}
 
 void SessionThread::publish() {
   const std::int64_t serial = session_.status().serial;
   if (serial_.exchange(serial) != serial) on_change_();
 }
 
-void SessionThread::keep_stepping() {
+Clock::time_point SessionThread::next_step() const {
+  const double rate = session_.status().rate;
+  const std::chrono::duration<double> interval(rate > 0 ? 1 / rate : 0);
+  return last_step_ + std::chrono::duration_cast<Clock::duration>(interval);
+}
+
+Clock::time_point SessionThread::next_call() const {
+  return session_.status().playing ? std::min(next_step(), next_check_) : next_check_;
+}
+
+bool SessionThread::step_if_due() {
   constexpr auto between_checks = 200ms;
+  const Clock::time_point now = Clock::now();
+  if (now >= next_check_) {
+    session_.check_file();
+    session_.check_hold(now);
+    next_check_ = now + between_checks;
+  }
+  const Clock::time_point due = next_step();
+  const bool steps = session_.status().playing && now >= due;
+  if (steps) {
+    // Small delays are made up for, to keep the rate; long ones are not, or the run would race afterwards.
+    last_step_ = now - due < 50ms ? due : now;
+    session_.step();
+  }
+  publish();
+  return steps;
+}
+
+void SessionThread::keep_stepping() {
   std::unique_lock held(mutex_);
-  Clock::time_point last_step = Clock::now(), next_check = last_step;
   while (!stopping_) {
-    const Clock::time_point now = Clock::now();
-    if (now >= next_check) {
-      session_.check_file();
-      session_.check_hold(now);
-      next_check = now + between_checks;
-    }
-    const Session::Condition& status = session_.status();
-    const std::chrono::duration<double> interval(status.rate > 0 ? 1 / status.rate : 0);
-    const Clock::time_point due = last_step + std::chrono::duration_cast<Clock::duration>(interval);
-    const bool steps = status.playing && now >= due;
-    if (steps) {
-      // Small delays are made up for, to keep the rate; long ones are not, or the run would race afterwards.
-      last_step = now - due < 50ms ? due : now;
-      session_.step();
-    }
-    publish();
+    const bool stepped = step_if_due();
     const std::uint64_t asked = locks_asked_;
-    if (steps) {
+    if (stepped) {
       lock_released_.wait(held, [&] { return locks_released_ >= asked; });
     } else {
-      lock_released_.wait_until(held, status.playing ? std::min(due, next_check) : next_check);
+      lock_released_.wait_until(held, next_call());
     }
   }
+}
+
+Clock::time_point SessionThread::catch_up() {
+  const Lock held(*this);
+  const Clock::time_point end = Clock::now() + 4ms;
+  while (step_if_due() && Clock::now() < end) {
+  }
+  return next_call();
 }
 
 }  // namespace covey::server

@@ -30,13 +30,17 @@ class SessionThread {
   };
 
   /// `on_change` is called whenever `serial()` has changed, with the session locked.
-  SessionThread(Launch launch, std::function<void()> on_change);
+  SessionThread(Session session, std::function<void()> on_change);
   SessionThread(const SessionThread&) = delete;
   SessionThread& operator=(const SessionThread&) = delete;
   ~SessionThread();
 
   /// Until then, only commands move the session on.
   void start();
+  /// In place of `start`, where there are no threads: takes the steps that are due, for a few milliseconds at most
+  /// unless one takes longer. Gives the time at which to call it again.
+  Clock::time_point catch_up();
+  bool has_thread() const { return started_; }
   Lock lock() { return Lock(*this); }
 
   /// The session's serial, without waiting for a step to end.
@@ -44,6 +48,10 @@ class SessionThread {
 
  private:
   void keep_stepping();
+  /// Takes a step if one is due, and says whether it did. The session must be locked.
+  bool step_if_due();
+  Clock::time_point next_step() const;
+  Clock::time_point next_call() const;
   void publish();
 
   Session session_;
@@ -53,7 +61,8 @@ class SessionThread {
   /// waits until as many locks have been released as had been asked for.
   std::atomic<std::uint64_t> locks_asked_ = 0;
   std::uint64_t locks_released_ = 0;
-  bool stopping_ = false;
+  bool started_ = false, stopping_ = false;
+  Clock::time_point last_step_ = Clock::now(), next_check_ = last_step_;
 
   std::atomic<std::int64_t> serial_;
   std::function<void()> on_change_;

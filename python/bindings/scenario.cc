@@ -1,5 +1,6 @@
 #include "bindings/convert.h"
 #include "covey/run_tables.h"
+#include "render/studio_page.h"
 
 namespace covey::python {
 namespace {
@@ -85,6 +86,12 @@ void bind_scenario(nb::module_& module) {
       .def("list_variables", list_variables_of)
       .def("links", links_of)
       .def("species_index", &Scenario::species_index)
+      .def(
+          "page",
+          [](const Scenario& scenario, std::optional<std::uint64_t> seed, std::optional<std::int64_t> pause_at) {
+            return detail::studio_page(scenario, {.seed = seed, .pause_at = pause_at});
+          },
+          nb::arg().none(), nb::arg().none())
       .def("measures_columns", measures_columns);
 }
 

@@ -11,6 +11,7 @@ from covey._cells import Cells
 from covey._inspection import Inspection, Sense
 from covey._links import Links
 from covey._measure import measure
+from covey._page import Page, page
 from covey._run import Run
 from covey._scenario import bundled
 from covey._simulation import Simulation, run
@@ -28,6 +29,7 @@ __all__ = [
     "InputError",
     "Inspection",
     "Links",
+    "Page",
     "Run",
     "RunError",
     "Sense",
@@ -35,6 +37,7 @@ __all__ = [
     "Species",
     "bundled",
     "measure",
+    "page",
     "run",
     "sweep",
 ]

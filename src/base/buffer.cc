@@ -8,7 +8,9 @@
 
 namespace covey::detail {
 
-std::shared_ptr<void> allocate_zeroed(std::size_t bytes) {
+std::shared_ptr<void> allocate_zeroed(std::uint64_t wanted_bytes) {
+  if (wanted_bytes > std::uint64_t{PTRDIFF_MAX}) throw std::bad_alloc();
+  const auto bytes = static_cast<std::size_t>(wanted_bytes);
   constexpr std::size_t line = 64;
   constexpr std::size_t page = 4096;
   const bool large = bytes >= 16 * page;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <span>
@@ -14,8 +15,8 @@ inline constexpr std::size_t chunk = 16;
 
 constexpr std::size_t round_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit * unit; }
 
-/// Zeroed memory on a cache line's boundary. Throws `std::bad_alloc`.
-std::shared_ptr<void> allocate_zeroed(std::size_t bytes);
+/// Zeroed memory on a cache line's boundary. Throws `std::bad_alloc`, also for more than a 32-bit `size_t` can count.
+std::shared_ptr<void> allocate_zeroed(std::uint64_t wanted_bytes);
 
 /// An aligned array with a `chunk` of readable room after its end. Growing keeps the values, and what it adds is
 /// unspecified but initialised, so a buffer that swings in size costs nothing.
@@ -35,7 +36,7 @@ class Buffer {
   void resize(std::size_t size) {
     if (size + chunk > capacity_) {
       const std::size_t capacity = round_up(std::max(size + chunk, capacity_ + capacity_ / 2), chunk);
-      auto memory = allocate_zeroed(capacity * sizeof(T));
+      auto memory = allocate_zeroed(std::uint64_t{capacity} * sizeof(T));
       std::copy_n(data(), size_, static_cast<T*>(memory.get()));
       memory_ = std::move(memory);
       capacity_ = capacity;

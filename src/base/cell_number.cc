@@ -26,7 +26,7 @@ std::string with_plain_marks(std::string_view cell) {
                                                                        {"'", ' '}}};
   std::string plain;
   while (!cell.empty()) {
-    const auto* mark = std::ranges::find_if(marks, [&](const auto& entry) { return cell.starts_with(entry.first); });
+    const auto mark = std::ranges::find_if(marks, [&](const auto& entry) { return cell.starts_with(entry.first); });
     plain += mark == marks.end() ? cell.front() : mark->second;
     cell.remove_prefix(mark == marks.end() ? 1 : mark->first.size());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <vector>
 
 namespace covey::detail {
@@ -17,5 +18,10 @@ struct Raster {
   /// Its readers are told which shape is wanted, and leave this empty for any other.
   std::vector<double> values;
 };
+
+/// A pixel's number in a map. The weights are those of ITU-R 601, and a transparent pixel has no data.
+constexpr double grey_level(int red, int green, int blue, int opacity) {
+  return opacity == 0 ? std::numeric_limits<double>::quiet_NaN() : (299 * red + 587 * green + 114 * blue) / 1000.0;
+}
 
 }  // namespace covey::detail

@@ -28,12 +28,12 @@ std::vector<Simd> supported_simd() {
 #else
   if ((HWY_STATIC_TARGET & HWY_NEON) != 0) supported.push_back(Simd::neon);
 #endif
-  supported.push_back(Simd::scalar);
+  supported.push_back(HWY_STATIC_TARGET == HWY_WASM ? Simd::wasm : Simd::scalar);
   return supported;
 }
 
 std::string_view name_of(Simd simd) {
-  constexpr std::array<std::string_view, 5> names = {"scalar", "sse4", "avx2", "avx512", "neon"};
+  constexpr std::array<std::string_view, 6> names = {"scalar", "sse4", "avx2", "avx512", "neon", "wasm"};
   return names[static_cast<int>(simd)];
 }
 

@@ -3,11 +3,17 @@
 // Included first by each file that Highway compiles once for each instruction set. Every simulation picks its own set,
 // so Highway's process-wide dispatch is not used.
 
-#define HWY_COMPILE_ALL_ATTAINABLE
 #include <hwy/detect_compiler_arch.h>
 
 #include "base/simd.h"
 
+#if HWY_ARCH_WASM
+// A WebAssembly module cannot choose: it does not load where its instructions are missing.
+#define HWY_COMPILE_ONLY_STATIC
+#define COVEY_VERSION_FOR(simd, function) (static_cast<void>(simd), HWY_STATIC_DISPATCH(function))
+#else
+
+#define HWY_COMPILE_ALL_ATTAINABLE
 #if HWY_ARCH_X86
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_EMU128 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3))
 #else
@@ -29,3 +35,5 @@ Function choose_version(Simd simd, Function fallback, Others... others) {
 #define COVEY_VERSION_FOR(simd, function)                                                                   \
   choose_version(simd, HWY_CHOOSE_FALLBACK(function), HWY_CHOOSE_SSE4(function), HWY_CHOOSE_AVX2(function), \
                  HWY_CHOOSE_AVX3(function), HWY_CHOOSE_NEON(function))
+
+#endif

@@ -1,10 +1,11 @@
 #include "formula/parser.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cmath>
 #include <initializer_list>
 #include <map>
 
@@ -282,8 +283,10 @@ class Parser {
     std::string digits(token_);
     std::erase(digits, '_');
     double value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error == std::errc::result_out_of_range) fail(fmt::format("the number {} is out of range", token_));
+    const char* end = fast_float::from_chars(digits.data(), digits.data() + digits.size(), value).ptr;
+    const std::string_view read(digits.data(), end);
+    const bool underflows = value == 0 && read.find_first_of("123456789") < read.find_first_of("eE");
+    if (std::isinf(value) || underflows) fail(fmt::format("the number {} is out of range", token_));
     if (end != digits.data() + digits.size()) {
       fail(fmt::format("'{}' is not a number. Write a product with '*', as in 2 * x.", token_));
     }

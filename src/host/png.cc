@@ -3,7 +3,6 @@
 #include <array>
 #include <csetjmp>
 #include <cstring>
-#include <limits>
 #include <new>
 #include <string>
 
@@ -52,13 +51,12 @@ class PngReader {
   png_infop info_;
 };
 
-/// From red, green, blue and opacity, each of `size` bytes with the highest first. The weights are those of ITU-R 601.
+/// From red, green, blue and opacity, each of `size` bytes with the highest first.
 double grey_of(const png_byte* pixel, std::size_t size) {
   const auto part = [&](std::size_t index) {
     return size == 1 ? pixel[index] : 256 * pixel[2 * index] + pixel[2 * index + 1];
   };
-  if (part(3) == 0) return std::numeric_limits<double>::quiet_NaN();
-  return (299 * part(0) + 587 * part(1) + 114 * part(2)) / 1000.0;
+  return grey_level(part(0), part(1), part(2), part(3));
 }
 
 }  // namespace

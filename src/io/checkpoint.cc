@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <fstream>
@@ -121,6 +122,13 @@ std::string checkpoint_bytes(const Checkpoint& checkpoint) {
   });
   file.integer(checksum(file.bytes));
   return std::move(file.bytes);
+}
+
+std::string portable_checkpoint(const Simulation& simulation) {
+  // As a finished run's, it is not written over by the run that resumes it.
+  return checkpoint_bytes({.simulation = simulation.save(),
+                           .last_step = std::max(simulation.planned_steps(), simulation.steps_done()),
+                           .finished = true});
 }
 
 Checkpoint parse_checkpoint(std::string_view bytes, const std::string& path) {

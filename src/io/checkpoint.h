@@ -38,6 +38,8 @@ struct Checkpoint {
 };
 
 std::string checkpoint_bytes(const Checkpoint& checkpoint);
+/// A checkpoint with no output files, which goes on to `run.steps` unless the run is past them.
+std::string portable_checkpoint(const Simulation& simulation);
 /// Throws `InputError`, naming `path`, for bytes that are cut short, altered, or of a newer format.
 Checkpoint parse_checkpoint(std::string_view bytes, const std::string& path);
 

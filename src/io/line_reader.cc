@@ -1,37 +1,23 @@
 #include "io/line_reader.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <limits>
-#include <system_error>
 #include <utility>
 
 namespace covey::detail {
-namespace {
-
-std::string cannot_read() { return "cannot be read: " + std::generic_category().message(errno); }
-
-}  // namespace
 
 Location line_location(const std::string& file, std::int64_t line) {
   if (line > std::numeric_limits<int>::max()) return {.file = fmt::format("{}:{}", file, line)};
   return {.file = file, .line = static_cast<int>(line)};
 }
 
-void LineReader::Close::operator()(gzFile_s* file) const { gzclose(file); }
-
 LineReader::LineReader(const std::string& path) : name_(path == "-" ? "stdin" : path) {
-  const int descriptor = path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) refuse(cannot_read());
-  file_.reset(gzdopen(descriptor, "rb"));
-  if (!file_) {
-    ::close(descriptor);
-    throw std::bad_alloc();
+  try {
+    next_block_ = open_bytes(path);
+  } catch (const InputError& error) {
+    refuse(error.cause());
   }
 }
 
@@ -40,15 +26,11 @@ void LineReader::refuse(const std::string& cause, std::int64_t line) const {
 }
 
 std::string LineReader::read_block() {
-  constexpr unsigned block_size = 1U << 16U;
-  std::string bytes(block_size, '\0');
-  const int got = gzread(file_.get(), bytes.data(), block_size);
-  int fault = Z_OK;
-  gzerror(file_.get(), &fault);
-  if (fault == Z_ERRNO) refuse(cannot_read());
-  if (got < 0 || fault != Z_OK) refuse("the compressed file is cut short or damaged");
-  bytes.resize(got);
-  return bytes;
+  try {
+    return next_block_();
+  } catch (const InputError& error) {
+    refuse(error.cause());
+  }
 }
 
 bool LineReader::refill() {

@@ -2,14 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 
 #include "base/encoding.h"
 #include "covey/error.h"
-
-struct gzFile_s;
+#include "io/file_bytes.h"
 
 namespace covey::detail {
 
@@ -29,16 +27,12 @@ class LineReader {
   std::int64_t number() const { return number_; }
 
  private:
-  struct Close {
-    void operator()(gzFile_s* file) const;
-  };
-
   std::string read_block();
   bool refill();
   [[noreturn]] void refuse(const std::string& cause, std::int64_t line = 0) const;
 
   std::string name_;
-  std::unique_ptr<gzFile_s, Close> file_;
+  NextBlock next_block_;
   BlockDecoder decoder_;
   std::string block_;
   std::size_t at_ = 0;

@@ -16,6 +16,7 @@
 #include "covey/geometry.h"
 #include "io/column_name.h"
 #include "io/output_file.h"
+#include "plot/panel_scales.h"
 #include "plot/scale.h"
 
 namespace covey::detail {
@@ -121,33 +122,6 @@ class Pen {
   cairo_t* cairo_;
 };
 
-template <class Include>
-AxisRange range_of(const Panel& panel, Include include) {
-  AxisRange range;
-  for (const PlotSeries& series : panel.series) {
-    for (const PlotPoint& point : series.points) include(range, point);
-  }
-  return range;
-}
-
-Scale x_scale(const Panel& panel) {
-  if (panel.x.categories.empty()) {
-    return {range_of(panel, [](AxisRange& range, PlotPoint point) { range.include(point.x); }), 0.03};
-  }
-  constexpr std::size_t letters_across = 64;
-  const std::size_t longest = std::ranges::max(panel.x.categories, {}, &std::string::size).size();
-  return {panel.x.categories, std::max<std::size_t>(letters_across / (longest + 2), 5)};
-}
-
-Scale y_scale(const Panel& panel) {
-  constexpr std::size_t most_rows_named = 16;
-  if (!panel.y.categories.empty()) return {panel.y.categories, most_rows_named};
-  const auto include = [&](AxisRange& range, PlotPoint point) {
-    for (const double side : {-1, 0, 1}) range.include(point.y + (panel.map || side == 0 ? 0 : side * point.z));
-  };
-  return {range_of(panel, include), 0.05};
-}
-
 class PanelPainter {
  public:
   PanelPainter(Pen& pen, const Panel& panel, Rectangle area)
@@ -218,7 +192,7 @@ class PanelPainter {
   }
 
   void map(const PlotSeries& series) {
-    const Scale shades(range_of(panel_, [](AxisRange& range, PlotPoint point) { range.include(point.z); }), 0);
+    const Scale shades = shade_scale(panel_);
     const bool tiled = !panel_.x.categories.empty() && !panel_.y.categories.empty();
     for (const auto& [x, y, z] : series.points) {
       if (!std::isfinite(z)) continue;

@@ -16,8 +16,11 @@ add_custom_command(
   DEPENDS ${page_sources} "${viewer}/package-lock.json" "${viewer}/vite.config.ts"
   COMMENT "Bundling the viewer's page"
   VERBATIM)
-add_library(covey_replay STATIC EXCLUDE_FROM_ALL page.cc replay.cc)
+add_library(covey_replay STATIC EXCLUDE_FROM_ALL page.cc replay.cc studio_page.cc)
 covey_embed(covey_replay page_bundle ${bundle})
+# The studio needs a compiler of its own, so it is built in only where `make studio` has left it.
+file(GLOB studio CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/dist/covey-studio.html")
+covey_embed(covey_replay studio_file ${studio})
 target_link_libraries(covey_replay PUBLIC covey_scene PRIVATE ZLIB::ZLIB)
 
 pkg_check_modules(cairo REQUIRED IMPORTED_TARGET cairo)

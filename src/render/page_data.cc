@@ -207,6 +207,19 @@ std::string json_for_page(const Json& json) {
   return text;
 }
 
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  unsigned bits = 0;
+  int held = 0;
+  for (const char byte : bytes) {
+    bits = bits << 8 | static_cast<unsigned char>(byte);
+    for (held += 8; held >= 6; held -= 6) text += digits[bits >> (held - 6) & 63];
+  }
+  if (held > 0) text += digits[bits << (6 - held) & 63];
+  return text;
+}
+
 Json point_json(Vec point) { return {point.x, point.y, point.z}; }
 
 Json scene_json(const Scene& scene) {

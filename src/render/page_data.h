@@ -16,6 +16,8 @@ using Json = nlohmann::json;
 
 /// Valid UTF-8 whatever the strings hold, and with no `<`, so that it can stand inside a page.
 std::string json_for_page(const Json& json);
+/// Without padding, which `atob` does not need.
+std::string base64(std::string_view bytes);
 
 Json point_json(Vec point);
 Json scene_json(const Scene& scene);

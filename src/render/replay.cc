@@ -25,20 +25,6 @@ std::string deflated(std::string_view bytes) {
   return packed;
 }
 
-/// Without padding, which `atob` does not need.
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  unsigned bits = 0;
-  int held = 0;
-  for (const char byte : bytes) {
-    bits = bits << 8 | static_cast<unsigned char>(byte);
-    for (held += 8; held >= 6; held -= 6) text += digits[bits >> (held - 6) & 63];
-  }
-  if (held > 0) text += digits[bits << (6 - held) & 63];
-  return text;
-}
-
 /// The viewer with a replay's data inside it. `frames` are as `append_frame` lays them out.
 std::string replay_page(const Json& world, const Series& series, const Json& events, std::string_view frames) {
   return viewer_page(json_for_page({{"world", world},

@@ -159,7 +159,7 @@ Node& entry_of(Node& parent, const std::string& key, const SourceSpan& span) {
   return parent.items.emplace_back(Node{.key = key, .key_span = span, .span = span});
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   std::string out = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\') out += '\\';
@@ -172,7 +172,7 @@ std::string key_text(const std::string& key) {
   const bool bare = !key.empty() && std::ranges::all_of(key, [](char c) {
     return c == '_' || c == '-' || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z');
   });
-  return bare ? key : quoted(key);
+  return bare ? key : in_quotes(key);
 }
 
 bool is_table_list(const Node& node) {
@@ -261,7 +261,7 @@ std::optional<double> number_of(const Override& change) {
 }
 
 std::string inline_text(const Node& value, bool sorted) {
-  if (value.kind == Node::Kind::text) return quoted(value.text);
+  if (value.kind == Node::Kind::text) return in_quotes(value.text);
   if (value.kind == Node::Kind::truth) return value.number != 0 ? "true" : "false";
   if (value.kind == Node::Kind::number) {
     if (value.integer) return std::to_string(*value.integer);

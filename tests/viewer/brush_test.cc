@@ -97,9 +97,9 @@ TEST(Cell, IsInspectedWithItsStateAndVariables) {
 }
 
 TEST(FailingLook, CostsThePageOnlyTheLook) {
-  SessionThread session({.scenario = Scenario::from_text(R"toml(
+  SessionThread session(Session({.scenario = Scenario::from_text(R"toml(
 species.patch = { grid = 10, vars.n = 2, look = { by = "quantile(patch, n, step + 2)" } }
-)toml")},
+)toml")}),
                         [] {});
   const std::string frame = *FrameShare(session).frame({}, {});
   EXPECT_NE(frame.find("\"lookFault\""), std::string::npos);

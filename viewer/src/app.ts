@@ -1,4 +1,4 @@
-import { changes, download, element, iconButton } from "./dom";
+import { changes, download, element, iconButton, stemOf } from "./dom";
 import { showGallery, showHelp } from "./panels/dialogs";
 import { downloads } from "./panels/downloads";
 import { Editor } from "./panels/editor";
@@ -8,6 +8,7 @@ import { Inspector } from "./panels/inspector";
 import { Legend } from "./panels/legend";
 import { Parameters } from "./panels/parameters";
 import { Plots } from "./panels/plots";
+import { StateHash } from "./panels/state-hash";
 import { Tabs } from "./panels/tabs";
 import { Tools } from "./panels/tools";
 import { Transport } from "./panels/transport";
@@ -19,6 +20,16 @@ import type { Panel, Studio } from "./studio";
 
 const tickMilliseconds = 150;
 
+/** What the studio adds to the page, or does in another way. */
+export interface Extras extends Partial<Pick<Studio, "saveText" | "thumbnail">> {
+  /** They stand before the other buttons, among the notices, and above the scenario's text. */
+  buttons?: HTMLElement[];
+  notices?: HTMLElement[];
+  aboveText?: Panel;
+  /** More tabs. */
+  pages?: Record<string, Panel[]>;
+}
+
 /** Lays out the page, and passes frames from the source to the stage and the panels. */
 export class App implements Studio, FrameSink {
   readonly stage = new Stage();
@@ -27,8 +38,11 @@ export class App implements Studio, FrameSink {
   cells: CellChoice = {};
   private frame: Frame | undefined;
   private readonly panels: Panel[];
-  private readonly tabs: Tabs;
-  private readonly editor: Editor | undefined;
+  readonly tabs: Tabs;
+  readonly editor: Editor | undefined;
+  private readonly extras: Extras;
+  private readonly main: HTMLElement;
+  private closed = false;
   private readonly heading = element("h1");
   private readonly about = element("p", { class: "quiet" });
   private readonly banner = element("div", { class: "card banner", role: "status" });
@@ -40,25 +54,30 @@ export class App implements Studio, FrameSink {
   constructor(
     readonly source: Source,
     public world: World,
+    extend: (app: App) => Extras = () => ({}),
   ) {
+    const extras = (this.extras = extend(this));
     const tools = new Tools(this);
     const floating = [...(source.canStir ? [tools] : []), new Legend(this), new Transport(this)];
     this.editor = world.text ? new Editor(this) : undefined;
     const plots = new Plots(this);
     const pages: Record<string, Panel[]> = {
       Model: world.live
-        ? [new Parameters(this), plots, new Histogram(this), plots.phase, downloads(this)]
+        ? [new Parameters(this), plots, new Histogram(this), plots.phase, new StateHash(this), downloads(this)]
         : [plots, plots.phase],
       Agent: [new Inspector(this)],
-      ...(this.editor ? { Events: [new Events(this)], Text: [this.editor] } : {}),
+      ...(this.editor
+        ? { Events: [new Events(this)], Text: [...(extras.aboveText ? [extras.aboveText] : []), this.editor] }
+        : {}),
+      ...extras.pages,
     };
     this.tabs = new Tabs(pages);
     this.panels = [...floating, ...Object.values(pages).flat()];
     const header = element("header", {}, element("div", {}, this.heading, this.about), this.viewButtons());
-    const notices = element("div", { class: "notices" }, this.banner, this.toast);
+    const notices = element("div", { class: "notices" }, this.banner, ...(extras.notices ?? []), this.toast);
     const overlay = element("div", { class: "overlay" }, header, notices, ...floating.map(({ root }) => root));
-    document.body.append(element("main", {}, this.stage.root, overlay), this.tabs.root);
-    document.documentElement.dataset.theme = this.theme;
+    this.main = element("main", {}, this.stage.root, overlay);
+    this.show();
     listenForGestures(this.stage, tools);
     void this.keepTicking();
   }
@@ -69,6 +88,24 @@ export class App implements Studio, FrameSink {
 
   get selected(): number | undefined {
     return this.stage.selected;
+  }
+
+  /** Puts it on the page, which holds one at a time. */
+  show(): void {
+    document.body.prepend(this.main, this.tabs.root);
+    document.documentElement.dataset.theme = this.theme;
+    document.title = `${this.world.title} · covey`;
+  }
+
+  hide(): void {
+    this.main.remove();
+    this.tabs.root.remove();
+  }
+
+  close(): void {
+    this.hide();
+    this.closed = true;
+    this.stage.dispose();
   }
 
   showWorld(world: World): void {
@@ -126,8 +163,17 @@ export class App implements Studio, FrameSink {
   }
 
   save(ending: string, content: Promise<Blob>): void {
-    const stem = this.world.name.replace(/^.*[\\/]|\.\w+$/g, "");
+    const stem = stemOf(this.world.name);
     content.then((blob) => download(stem + ending, blob)).catch((error: unknown) => this.complain(error));
+  }
+
+  saveText(text: string): void {
+    if (this.extras.saveText) this.extras.saveText(text);
+    else this.save(".toml", Promise.resolve(new Blob([text])));
+  }
+
+  async thumbnail(name: string): Promise<string> {
+    return this.extras.thumbnail?.(name) ?? `api/thumbnail.png?${new URLSearchParams({ name, theme: this.theme })}`;
   }
 
   notify(message: string): void {
@@ -140,7 +186,7 @@ export class App implements Studio, FrameSink {
     return this.editor?.askToDiscard() ?? true;
   }
 
-  private complain(error: unknown): void {
+  complain(error: unknown): void {
     this.notify(error instanceof Refusal ? error.message : "covey does not answer.");
   }
 
@@ -168,6 +214,7 @@ export class App implements Studio, FrameSink {
     return element(
       "nav",
       { class: "card", "aria-label": "View" },
+      ...(this.extras.buttons ?? []),
       source.canStir && iconButton("gallery", "Gallery", "G", gallery),
       iconButton("fit", "Show everything", "0", () => stage.fit()),
       trails,
@@ -179,7 +226,7 @@ export class App implements Studio, FrameSink {
   }
 
   private async keepTicking(): Promise<void> {
-    for (;;) {
+    while (!this.closed) {
       await new Promise((resolve) => setTimeout(resolve, this.frame ? tickMilliseconds : 20));
       const { frame } = this;
       if (!frame || document.hidden) continue;

@@ -45,6 +45,9 @@ const icons = {
   picture: "M4 8h4l1.5-3h5L16 8h4v11H4zM12 10a3 3 0 1 0 .01 0",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   help: "M9 9a3 3 0 1 1 4.5 2.6c-1 .6-1.5 1.2-1.5 2.4M12 18h.01",
+  file: "M3 6h6l2 2.5h10V19H3z",
+  share: "M12 15V4M8 8l4-4 4 4M5 12v8h14v-8",
+  back: "M19 12H5M11 6l-6 6 6 6",
   close: "M6 6l12 12M18 6L6 18",
 };
 export type Icon = keyof typeof icons;
@@ -73,6 +76,9 @@ export function download(name: string, content: Blob): void {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** A file's name without its folders and its ending. */
+export const stemOf = (name: string): string => name.replace(/^.*[\\/]|\.\w+$/g, "");
 
 export const grouped = (count: number): string => count.toLocaleString("en");
 

@@ -184,6 +184,8 @@ export interface World {
     histograms: string[][];
     overrides: string[];
     warnings: string[];
+    /** The step at which the run pauses by itself. */
+    pauseAt?: number;
   };
 }
 
@@ -270,8 +272,8 @@ export interface Status {
   parameters: Value[];
   listParameters: NamedList[];
   restartDue: boolean;
-  /** The scenario's file, where it was changed and is refused. */
-  refused?: { text: string; problem: Problem };
+  /** A text that does not run: that of a changed file, beside which the old model goes on, or one in the studio. */
+  refused?: { text: string; problem: Problem; fromFile: boolean };
   inspection?: Inspection;
   /** Stands in for the inspection where a formula fails. */
   inspectionFault?: Problem;
@@ -398,10 +400,22 @@ export function decodeFrame(buffer: ArrayBuffer, start = 0): { frame: Frame; end
   return { frame, end };
 }
 
+/** Frames that lie end to end. */
+export function decodeFrames(buffer: ArrayBuffer): Frame[] {
+  const frames: Frame[] = [];
+  for (let start = 0; start < buffer.byteLength;) {
+    const { frame, end } = decodeFrame(buffer, start);
+    frames.push(frame);
+    start = end;
+  }
+  return frames;
+}
+
 export type Command =
   | { do: "play" | "pause" | "step" | "release" }
   | { do: "rate"; rate: number }
   | { do: "reset"; seed?: string; defaults?: boolean }
+  | { do: "run-to"; step?: number }
   | { do: "set"; name: string; value: Value }
   | { do: "set-list"; name: string; numbers: number[] }
   | { do: "add"; species: number; positions: number[][] }

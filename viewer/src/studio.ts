@@ -18,7 +18,11 @@ export interface Studio {
   send(command: Command): Promise<number[]>;
   /** Offers a file as a download, named after the scenario. */
   save(ending: string, content: Promise<Blob>): void;
+  /** Likewise a scenario's text. */
+  saveText(text: string): void;
   notify(message: string): void;
+  /** The address of a bundled scenario's picture. */
+  thumbnail(name: string): Promise<string>;
   /** Asks before unsaved text is given up, and says whether none is left. */
   askToDiscardText(): boolean;
 }

@@ -2,7 +2,7 @@ import { element, iconButton } from "../dom";
 import { requestJson } from "../sources/source";
 import type { Studio } from "../studio";
 
-function showDialog(title: string, content: HTMLElement): HTMLDialogElement {
+export function showDialog(title: string, content: HTMLElement): HTMLDialogElement {
   const close = iconButton("close", "Close", "", () => dialog.close());
   const header = element("header", {}, element("h1", {}, title), close);
   const dialog: HTMLDialogElement = element(
@@ -27,15 +27,26 @@ interface GalleryEntry {
 
 export async function showGallery(studio: Studio): Promise<void> {
   const entries = (await requestJson<GalleryEntry[]>("gallery")).sort((a, b) => a.place - b.place);
+  // A picture takes a run of its scenario, so each is asked for only once it comes into sight.
+  const inSight = new IntersectionObserver((sightings) => {
+    for (const { target } of sightings.filter(({ isIntersecting }) => isIntersecting)) {
+      inSight.unobserve(target);
+      studio.thumbnail(target.getAttribute("data-name")!).then(
+        (address) => target.setAttribute("src", address),
+        () => undefined,
+      );
+    }
+  });
   const card = ({ name, title, about }: GalleryEntry): HTMLElement => {
     const open = (): void => {
       if (!studio.askToDiscardText()) return;
       dialog.close();
       void studio.send({ do: "open", name });
     };
-    const src = `api/thumbnail.png?${new URLSearchParams({ name, theme: studio.theme })}`;
+    const picture = element("img", { alt: "", "data-name": name });
+    inSight.observe(picture);
     const words = [element("b", {}, title), element("span", { class: "quiet" }, about)];
-    return element("button", { onclick: open }, element("img", { src, alt: "", loading: "lazy" }), ...words);
+    return element("button", { onclick: open }, picture, ...words);
   };
   const groups = entries.flatMap((entry, index) => [
     entry.subject !== entries[index - 1]?.subject && element("h2", {}, entry.subject),

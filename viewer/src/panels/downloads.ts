@@ -8,6 +8,7 @@ export function downloads(studio: Studio): Panel {
   const buttons = [
     button("This run as a scenario", "A scenario that repeats all that you did, to the same state", "stirred.toml"),
     button("Agents as CSV", "Where every agent is now", "agents.csv"),
+    button("Checkpoint", "The whole run, for the studio or 'covey resume' to go on from", "checkpoint.covey"),
   ];
   return { root: section("Save", element("div", { class: "chips" }, ...buttons)) };
 }

@@ -63,6 +63,15 @@ export class Editor implements Panel {
     });
   }
 
+  /** As it is typed, whether or not it runs. */
+  get text(): string {
+    return this.field.text;
+  }
+
+  get isApplied(): boolean {
+    return this.field.text === this.offered;
+  }
+
   private get unsaved(): boolean {
     return this.field.text !== this.saved;
   }
@@ -79,12 +88,12 @@ export class Editor implements Panel {
   showFrame({ status }: Frame): void {
     const { name, text, live } = this.studio.world;
     const refused = status?.refused;
-    const offer = { name, text: refused?.text || text, edited: !refused && Boolean(live?.edited) };
+    const offer = { name, text: refused?.text || text, edited: !refused?.fromFile && Boolean(live?.edited) };
     const last = this.offer;
     this.offer = offer;
     this.status = status;
     if (offer.name !== last?.name || offer.text !== last.text || offer.edited !== last.edited) this.receive(offer);
-    if (this.isNewFileFault(refused?.problem ?? null) && refused) {
+    if (this.isNewFileFault(refused?.problem ?? null) && refused?.fromFile) {
       this.studio.notify(`The file has a fault, so the old model goes on. ${describeProblem(refused.problem)}`);
     }
     this.showVerdict();
@@ -132,9 +141,9 @@ export class Editor implements Panel {
     this.showVerdict();
   }
 
-  private download(): void {
+  download(): void {
     this.saved = this.field.text;
-    this.studio.save(".toml", Promise.resolve(new Blob([this.saved])));
+    this.studio.saveText(this.saved);
     this.keepDraft();
   }
 

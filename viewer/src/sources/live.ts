@@ -10,11 +10,11 @@ export class Live implements Source {
   private commands: Promise<unknown> = Promise.resolve();
   private waiting: { subject: string; command: Command; answer: Promise<number[]> } | undefined;
 
-  constructor(private readonly token: string) {}
+  /** Counts the calls of `forget`. */
+  private programs = 0;
 
-  get canStir(): boolean {
-    return this.token !== "";
-  }
+  constructor(readonly canStir: boolean) {}
+
   get playing(): boolean {
     return this.status?.playing ?? false;
   }
@@ -42,6 +42,7 @@ export class Live implements Source {
     if (sink.cells.by) query.set("cells", sink.cells.by);
     if (sink.cells.layer !== undefined) query.set("layer", String(sink.cells.layer));
     this.stale = false;
+    const { programs } = this;
     const response = await request(`frame?${query}`);
     if (response.status === nothingNew) return;
     const { frame } = decodeFrame(await response.arrayBuffer());
@@ -52,9 +53,16 @@ export class Live implements Source {
       if (world.edition !== status.edition) return;
       sink.showWorld(world);
     }
+    if (programs !== this.programs) return;
     if (!last) sink.showOutage("");
     this.status = status;
     sink.showFrame(frame, status.run !== last?.run);
+  }
+
+  /** For when another program has taken over, whose counts of changes start afresh. */
+  forget(): void {
+    this.status = undefined;
+    this.programs++;
   }
 
   refresh(): void {
@@ -70,11 +78,7 @@ export class Live implements Source {
     }
     const answer: Promise<number[]> = this.commands.then(() => {
       if (this.waiting === entry) this.waiting = undefined;
-      return requestJson("command", {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(entry.command),
-      });
+      return requestJson("command", JSON.stringify(entry.command));
     });
     const entry = { subject, command, answer };
     this.waiting = entry;

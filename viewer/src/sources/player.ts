@@ -1,5 +1,14 @@
-import { type Command, decodeFrame, type Frame, type LogEntry, type Series, type World } from "../protocol";
-import { type FrameSink, nextPaint, outageReason, request, requestBlob, requestJson, type Source } from "./source";
+import { fromBase64, unpack } from "../bytes";
+import {
+  type Command,
+  decodeFrame,
+  decodeFrames,
+  type Frame,
+  type LogEntry,
+  type Series,
+  type World,
+} from "../protocol";
+import { type FrameSink, nextPaint, outageReason, type Program, requestFrom, type Source } from "./source";
 
 /** Frames that were made beforehand. */
 interface StoredFrames {
@@ -13,14 +22,7 @@ interface StoredFrames {
 /** The frames inside a replay: base 64 of zlib of the frames end to end. */
 export async function embeddedFrames(json: string): Promise<StoredFrames> {
   const data = JSON.parse(json) as { world: World; series: Series; events: LogEntry[]; csv: string; frames: string };
-  const packed = new Blob([Uint8Array.from(atob(data.frames), (character) => character.charCodeAt(0))]);
-  const buffer = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
-  const frames: Frame[] = [];
-  for (let start = 0; start < buffer.byteLength;) {
-    const { frame, end } = decodeFrame(buffer, start);
-    frames.push(frame);
-    start = end;
-  }
+  const frames = decodeFrames((await unpack(fromBase64(data.frames), "deflate")).buffer);
   return {
     ...data,
     frame: (index) => Promise.resolve(frames[index]),
@@ -28,13 +30,14 @@ export async function embeddedFrames(json: string): Promise<StoredFrames> {
   };
 }
 
-export async function servedFrames(world: World): Promise<StoredFrames> {
+export async function servedFrames(program: Program): Promise<StoredFrames> {
+  const request = (path: string): Promise<Response> => requestFrom(program, path);
   return {
-    world,
-    series: await requestJson("series"),
+    world: (await (await request("world")).json()) as World,
+    series: (await (await request("series")).json()) as Series,
     events: [],
     frame: async (index) => decodeFrame(await (await request(`frame?index=${index}`)).arrayBuffer()).frame,
-    measuresCsv: () => requestBlob("measures.csv"),
+    measuresCsv: async () => (await request("measures.csv")).blob(),
   };
 }
 
@@ -50,6 +53,7 @@ export class Player implements Source {
   private shown = -1;
   private stale = false;
   private jumped = true;
+  private stopped = false;
   private readonly steps: number[];
 
   constructor(private readonly stored: StoredFrames) {
@@ -61,7 +65,7 @@ export class Player implements Source {
     sink.showWorld(this.stored.world);
     const last = this.steps.length - 1;
     const stepsPerFrame = (this.steps[last] - this.steps[0]) / last || 1;
-    for (let before = await nextPaint(); ;) {
+    for (let before = await nextPaint(); !this.stopped;) {
       try {
         await this.show(sink, Math.floor(this.cursor));
       } catch (error) {
@@ -90,6 +94,10 @@ export class Player implements Source {
 
   refresh(): void {
     this.stale = true;
+  }
+
+  stop(): void {
+    this.stopped = true;
   }
 
   seek(index: number): void {

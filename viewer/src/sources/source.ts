@@ -48,17 +48,33 @@ export function ownToken(): string {
   return new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
 }
 
+/** What answers the routes under `api/`: the server of `covey view`, or in the studio a worker. */
+export type Program = (path: string, body?: string) => Promise<Response>;
+
 /** Every request carries the token, since the server answers the teacher's before the watchers'. */
-export async function request(path: string, options?: RequestInit): Promise<Response> {
-  const headers = new Headers(options?.headers);
-  headers.set("X-Covey-Token", encodeURIComponent(ownToken()));
-  const response = await fetch(`api/${path}`, { ...options, headers });
+export const server: Program = (path, body) => {
+  const headers = { "X-Covey-Token": encodeURIComponent(ownToken()), "Content-Type": "application/json" };
+  return fetch(`api/${path}`, { method: body === undefined ? "GET" : "POST", headers, body });
+};
+
+let program = server;
+
+/** Chooses where `request` goes. */
+export function useProgram(chosen: Program): void {
+  program = chosen;
+}
+
+/** With a body it is a POST. Throws a `Refusal`. */
+export async function requestFrom(from: Program, path: string, body?: string): Promise<Response> {
+  const response = await from(path, body);
   if (!response.ok) throw new Refusal((await response.json()) as Problem);
   return response;
 }
 
-export async function requestJson<T>(path: string, options?: RequestInit): Promise<T> {
-  return (await (await request(path, options)).json()) as T;
+export const request: Program = (path, body) => requestFrom(program, path, body);
+
+export async function requestJson<T>(path: string, body?: string): Promise<T> {
+  return (await (await request(path, body)).json()) as T;
 }
 
 export async function requestBlob(path: string): Promise<Blob> {

@@ -29,6 +29,7 @@ export class Camera {
   height = 1;
   /** Larger text needs wider margins. */
   textScale = 1;
+  hasMargins = true;
   /** Whether it keeps the whole world, or in an edgeless one the whole flock, in view. */
   fitting = true;
   solid = false;
@@ -54,8 +55,9 @@ export class Camera {
     if (!geometry.bounded) size.multiplyScalar(1.25);
     const cornered = geometry.bounded && !geometry.round;
     if (this.solid) size.setScalar(cornered ? size.length() * 0.92 : Math.max(size.x, size.y, size.z));
-    const across = Math.max(this.width - 2 * margin.x * this.textScale, this.width * 0.8);
-    const down = Math.max(this.height - 2 * margin.y * this.textScale, this.height * 0.7);
+    const margins = this.hasMargins ? 2 * this.textScale : 0.25;
+    const across = Math.max(this.width - margins * margin.x, this.width * 0.8);
+    const down = Math.max(this.height - margins * margin.y, this.height * 0.7);
     const scale = Math.min(across / size.x, down / size.y);
     const centre = low.lerp(high, 0.5);
     const left = centre.distanceTo(this.target) * scale + Math.abs(Math.log(scale / this.scale)) * this.height;

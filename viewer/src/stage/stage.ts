@@ -61,7 +61,8 @@ export class Stage {
   private due = false;
   private marked = true;
 
-  constructor() {
+  /** A `thumbnail` has no controls over it to leave room for, and no scale bar. */
+  constructor(private readonly thumbnail = false) {
     this.scene.add(this.links.mesh, this.trails.group, this.agents.mesh);
     this.renderer.sortObjects = false;
     const label = "The world. Arrow keys move the view, plus and minus zoom, N chooses the next agent.";
@@ -183,10 +184,17 @@ export class Stage {
     return canvas.convertToBlob();
   }
 
-  private resize(): void {
+  /** A browser keeps only a few WebGL contexts alive. */
+  dispose(): void {
+    this.forget();
+    this.renderer.dispose();
+    this.renderer.forceContextLoss();
+  }
+
+  resize(): void {
     const [width, height] = [this.root.clientWidth || 1, this.root.clientHeight || 1];
     const textScale = parseFloat(getComputedStyle(this.root).fontSize) / usualFontSize;
-    Object.assign(this.camera, { width, height, textScale });
+    Object.assign(this.camera, { width, height, textScale, hasMargins: !this.thumbnail });
     this.uniforms.viewport.value.set(width, height);
     this.renderer.setDrawingBufferSize(width, height, devicePixelRatio);
     this.snap = true;
@@ -250,7 +258,7 @@ export class Stage {
     if (this.isNewView([view, geometry, this.theme, this.cells?.serial])) {
       this.ground.clear();
       drawScenery(this.ground, geometry, this.look, () => this.cells?.draw(this.ground, this.look, marks));
-      drawScaleBar(this.ground, this.look);
+      if (!this.thumbnail) drawScaleBar(this.ground, this.look);
     }
     this.paintOverlay(frame, chosen, lag);
     if (cameraMoves || (lag > 0 && current.matched)) this.invalidate();
