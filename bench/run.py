@@ -15,10 +15,11 @@ import costs
 import hard_shapes
 import large_inputs
 import rivals
+import webassembly
 from timing import Bench, BenchError
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
-GROUPS = ["by-hand", "peers", "costs", "shapes", "inputs"]
+GROUPS = ["by-hand", "peers", "costs", "shapes", "inputs", "wasm"]
 
 
 def machine(bench: Bench) -> str:
@@ -33,7 +34,7 @@ def machine(bench: Bench) -> str:
 
 
 def main() -> int:
-    parts = [*GROUPS, "check", *by_hand.PARTS, *costs.PARTS, *hard_shapes.ALL]
+    parts = [*GROUPS, "check", *by_hand.PARTS, *costs.PARTS, *hard_shapes.ALL, *webassembly.PARTS, "studio"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", metavar="PART", help=f"just these, of: {', '.join(parts)}")
     parser.add_argument("--quick", action="store_true", help="smaller work, once, without the other tools")
@@ -58,6 +59,7 @@ def main() -> int:
         costs.report(bench, only),
         hard_shapes.report(bench, only),
         large_inputs.report(bench, only),
+        webassembly.report(bench, only),
     ]
     text = "\n".join(section for section in sections if section)
     print(text, end="")

@@ -23,7 +23,10 @@ export default typescript.config(
     files: ["**/*.js"],
     languageOptions: {
       globals: Object.fromEntries(
-        ["Buffer", "URL", "console", "document", "fetch", "performance", "process"].map((name) => [name, "readonly"]),
+        ["Buffer", "Response", "URL", "console", "document", "fetch", "performance", "process"].map((name) => [
+          name,
+          "readonly",
+        ]),
       ),
     },
   },

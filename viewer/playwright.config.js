@@ -9,4 +9,9 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   reporter: "list",
   use: { launchOptions, viewport: { width: 1100, height: 620 }, colorScheme: "dark" },
+  // The viewer's tests run in both, but for those tagged @server: of watchers, of a file on disk, and of replays.
+  projects: [
+    { name: "server", testIgnore: "studio/*" },
+    { name: "studio", grepInvert: /@server/, use: { inStudio: true, offline: true } },
+  ],
 });

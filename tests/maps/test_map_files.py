@@ -1,8 +1,10 @@
 """Maps as files: where they may stand, and pictures of every kind."""
 
+import json
 import os
 import shutil
 import struct
+import subprocess
 import zlib
 from pathlib import Path
 
@@ -23,9 +25,36 @@ def write_model(name, size=(3, 2)):
     return "model/m.toml"
 
 
+def loaded_in_webassembly(name):
+    """It has another decoder of PNG, and another iconv. Gives the values in order of cell, or the message."""
+    script = """
+        import { readFileSync as read } from "node:fs";
+        const [library, model, name] = process.argv.slice(1);
+        const { Simulation } = await (await import(library)).default();
+        try {
+          const run = new Simulation(read(model, "utf8"), { maps: { [name]: read(`model/${name}`) } });
+          console.log(JSON.stringify([...run.read("patch", "h")]));
+        } catch (error) {
+          console.log(JSON.stringify(error.message));
+        }"""
+    command = [
+        "node",
+        "--input-type=module",
+        "-e",
+        script,
+        SCENARIOS.parent / "dist/covey.mjs",
+        write_model(name),
+        name,
+    ]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
 def loaded(name):
     """Top row first."""
-    return np.flipud(covey.Simulation(write_model(name))["patch"]["h"]).tolist()
+    values = covey.Simulation(write_model(name))["patch"]["h"]
+    if name.startswith("h."):
+        assert loaded_in_webassembly(name) == values.ravel().tolist()
+    return np.flipud(values).tolist()
 
 
 @pytest.fixture(autouse=True)
@@ -142,8 +171,19 @@ def test_an_interlaced_picture():
 def test_a_vast_or_damaged_picture_is_refused(cli):
     Path("model/h.png").write_bytes(png_of(10**9, 10**9, 0, [0]))
     assert "1000000000 rows, and the grid has 3 columns and 2 rows" in cli.refused("check", write_model("h.png"))
-    Path("model/h.png").write_bytes(png_of(3, 2, 0, [0, 1, 2, 3]))
-    assert "model/h.png: this PNG is damaged" in cli.refused("check", write_model("h.png"))
+    assert "1000000000 rows, and the grid has 3 columns and 2 rows" in loaded_in_webassembly("h.png")
+    for interlaced, rows in [(0, [0, 1, 2, 3]), (0, [0, 1, 2, 3, 0, 4, 5]), (1, [0, 1, 0, 3, 0, 2, 0, 4, 5])]:
+        Path("model/h.png").write_bytes(png_of(3, 2, interlaced, rows))
+        assert "model/h.png: this PNG is damaged" in cli.refused("check", write_model("h.png"))
+        assert "h.png: this PNG is damaged" in loaded_in_webassembly("h.png")
+
+
+@pytest.mark.parametrize("bits", [2, 4])
+def test_a_palette_of_few_bits(bits):
+    picture = Image.fromarray(np.array([[0, 1, 2], [3, 2, 1]], np.uint8))
+    picture.putpalette([10] * 3 + [20] * 3 + [30] * 3 + [40] * 3)
+    picture.save("model/h.png", bits=bits, transparency=2)
+    assert loaded("h.png") == [[10, 20, -1], [40, -1, 20]]
 
 
 def test_no_output_overwrites_a_map(cli):

@@ -8,6 +8,15 @@ covey_add_tests(reference plain_simulator)
 # This one compares every value of every cell.
 set_source_files_properties(audit.cc PROPERTIES COMPILE_OPTIONS -O2)
 
+# For the tests of the WebAssembly build.
+if(COVEY_PROGRAM)
+  add_executable(print_random_scenarios printer/print_random_scenarios.cc classic.cc generator.cc grammar.cc ground.cc
+                                        lists.cc network.cc)
+  target_include_directories(print_random_scenarios PRIVATE .)
+  target_compile_options(print_random_scenarios PRIVATE -O0)
+  target_link_libraries(print_random_scenarios PRIVATE covey_internal)
+endif()
+
 # A smaller slice, since the kernels are many times slower under a sanitizer.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   set_tests_properties(reference PROPERTIES ENVIRONMENT

@@ -5,14 +5,18 @@ import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-const covey = process.env.COVEY_BINARY ?? fileURLToPath(new URL("../../build/covey", import.meta.url));
+export const covey = process.env.COVEY_BINARY ?? fileURLToPath(new URL("../../build/covey", import.meta.url));
 
-const browsers = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-  process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
-);
+/** A file that `make studio` leaves. */
+export const built = (name) => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url));
+
+export const findProgram = (...names) =>
+  names
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
 
 export const launchOptions = {
-  executablePath: process.env.CHROMIUM ?? browsers.find((path) => existsSync(path)),
+  executablePath: process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome"),
   args: ["--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-accelerated-2d-canvas"],
 };
 
@@ -43,6 +47,22 @@ export async function serve(...words) {
       return (await fetch(`${base}api/command`, options)).json();
     },
     header: async (query = "") => headerOf(await (await get(`frame${query}`)).arrayBuffer()),
+  };
+}
+
+/** As `serve` gives, for the studio that is open in a Playwright page. */
+export function workerOf(page) {
+  const ask = async (path, body) => {
+    const bytes = await page.evaluate(
+      async ([path, body]) => (await (await globalThis.coveyProgram(path, body)).bytes()).toBase64(),
+      [path, body],
+    );
+    return new Response(Buffer.from(bytes, "base64"));
+  };
+  return {
+    get: (path) => ask(path),
+    command: async (command) => (await ask("command", JSON.stringify(command))).json(),
+    header: async (query = "") => headerOf(await (await ask(`frame${query}`)).arrayBuffer()),
   };
 }
 

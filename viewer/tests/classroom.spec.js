@@ -33,7 +33,7 @@ class Watchers {
   }
 }
 
-test("the teacher steps and plays while 300 watch, and they all follow", async ({ page, view }) => {
+test("the teacher steps and plays while 300 watch, and they all follow @server", async ({ page, view }) => {
   const tokens = new Set();
   page.on("request", (request) => {
     if (request.url().includes("/api/")) tokens.add(request.headers()["x-covey-token"]);

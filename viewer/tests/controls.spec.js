@@ -49,7 +49,7 @@ test("the keyboard reaches a line of the event log and chooses its agent", async
   await expect(page.getByRole("tab", { name: "Agent" })).toBeFocused();
 });
 
-test("a watcher's sliders look disabled", async ({ page, view }) => {
+test("a watcher's sliders look disabled @server", async ({ page, view }) => {
   const server = await view("pond", "--steps", 0);
   const slider = page.getByRole("slider", { name: "alarm" });
   const bluePixels = async () => {
@@ -62,20 +62,6 @@ test("a watcher's sliders look disabled", async ({ page, view }) => {
   expect(await bluePixels()).toBe(0);
   await expect(slider).toHaveCSS("cursor", "not-allowed");
 });
-
-/** The names of the controls that are too small to use, off the screen, or under something else. */
-function unusableControls(page) {
-  return page.locator("button:visible, input:visible, select:visible").evaluateAll((controls) =>
-    controls.flatMap((control) => {
-      if (control.closest("[role=tabpanel]")) control.scrollIntoView({ block: "center" });
-      const { left, top, width, height } = control.getBoundingClientRect();
-      const isOnTop = ([x, y]) => control.contains(document.elementFromPoint(left + x * width, top + y * height));
-      const spots = [0.2, 0.8].flatMap((x) => [0.2, 0.8].map((y) => [x, y]));
-      const usable = width >= (control.type === "range" ? 60 : 12) && spots.every(isOnTop);
-      return usable ? [] : [control.ariaLabel ?? control.textContent];
-    }),
-  );
-}
 
 const screens = [
   [320, 568],
@@ -93,8 +79,6 @@ async function onEveryScreen(page, check) {
     await test.step(`${width} by ${height}`, check);
   }
 }
-
-const expectUsable = (page) => expect.poll(() => unusableControls(page)).toEqual([]);
 
 test("every control of a live model can be used on small screens", async ({ page, view }) => {
   await view("event-flock", "--steps", 0, "--set", "birds=50");

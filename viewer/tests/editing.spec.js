@@ -56,7 +56,7 @@ test("the gallery asks before it replaces unsaved text", async ({ page, view, qu
   await expect(field(page)).toContainText('title = "Boids"');
 });
 
-test("applied text outlasts a restart of the server", async ({ page, view }) => {
+test("applied text outlasts a restart of the server @server", async ({ page, view }) => {
   const { path, server } = await openEditor(page, view, stones(3));
   await field(page).fill(stones(8));
   await button(page, "Apply").click();
@@ -72,7 +72,7 @@ test("applied text outlasts a restart of the server", async ({ page, view }) => 
   await expectText(page, stones(8));
 });
 
-test("a change of the file leaves typed text alone, and Revert shows it", async ({ page, view }) => {
+test("a change of the file leaves typed text alone, and Revert shows it @server", async ({ page, view }) => {
   const { path } = await openEditor(page, view, stones(3));
   await typeAtEnd(page, "# mine");
   writeFileSync(path, stones(5));
@@ -84,7 +84,7 @@ test("a change of the file leaves typed text alone, and Revert shows it", async 
   await expectText(page, stones(6));
 });
 
-test("typing goes on undisturbed while a text is applied", async ({ page, view }) => {
+test("typing goes on undisturbed while a text is applied @server", async ({ page, view }) => {
   await openEditor(page, view, stones(3));
   await field(page).fill(stones(5000));
   // The command is held up, as it would be while a large model starts.
@@ -117,7 +117,7 @@ test("a fault found in the first step is marked at its line", async ({ page, vie
   await expect(page.locator(".verdict")).toBeEmpty();
 });
 
-test("a file that is mended on disk clears its error", async ({ page, view }) => {
+test("a file that is mended on disk clears its error @server", async ({ page, view }) => {
   const { path } = await openEditor(page, view, stones(3));
   writeFileSync(path, stones('"thre"'));
   await expect(page.locator(".cm-lintRange-error")).toHaveText("thre");

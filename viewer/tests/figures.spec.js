@@ -87,7 +87,7 @@ start.position = [5, 5]
   await expect(lines(page)).toHaveText(["1cow 0 goes from hungry to full"]);
 });
 
-test("the seed is shown in full, also to a watcher", async ({ page, view }) => {
+test("the seed is shown in full, also to a watcher", async ({ page, view, inStudio }) => {
   const server = await view("pond", "--steps", 0);
   const box = page.getByRole("textbox", { name: "Seed", exact: true });
   for (const seed of ["888888", "18446744073709551615"]) {
@@ -95,11 +95,12 @@ test("the seed is shown in full, also to a watcher", async ({ page, view }) => {
     await expect(box).toHaveValue(seed);
     expect(await box.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
   }
+  if (inStudio) return;
   await page.goto(server.address.split("#")[0]);
   await expect(page.getByText("seed 18446744073709551615")).toBeVisible();
 });
 
-test("a replay shows its seed", async ({ page }) => {
+test("a replay shows its seed @server", async ({ page }) => {
   await openReplay(page, "pond", "--steps", 2, "--seed", 42);
   await expect(page.getByText("seed 42")).toBeVisible();
 });

@@ -2,9 +2,11 @@ import { test as base, expect } from "@playwright/test";
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { PNG } from "pngjs";
-import { run, serve } from "../scripts/programs.js";
+import { built, run, serve, workerOf } from "../scripts/programs.js";
 
 export const test = base.extend({
+  inStudio: [false, { option: true }],
+
   /** The kinds of question that the page has `asked`, and whether the next gets a yes. */
   // eslint-disable-next-line no-empty-pattern
   questions: ({}, use) => use({ asked: [], accept: true }),
@@ -28,10 +30,11 @@ export const test = base.extend({
     expect(faults).toEqual([]);
   },
 
-  /** Starts `covey view` and opens its page. */
-  view: async ({ page }, use) => {
+  /** Starts `covey view` and opens its page, or does the same in the studio. */
+  view: async ({ page, inStudio }, use) => {
     const servers = [];
     await use(async (...words) => {
+      if (inStudio) return viewInStudio(page, words);
       const server = await serve(...words, "--threads", 1);
       servers.push(server);
       await page.goto(server.address);
@@ -41,6 +44,32 @@ export const test = base.extend({
     for (const server of servers) server.stop();
   },
 });
+
+export const studioAddress = pathToFileURL(built("covey-studio.html")).href;
+
+export async function openPage(page, address = studioAddress) {
+  await page.goto(address.startsWith("/") ? pathToFileURL(address).href : address);
+  await expect(page.getByRole("timer")).toContainText("step");
+  return workerOf(page);
+}
+
+/** Chooses files in the studio's File menu. */
+export async function openFiles(page, ...paths) {
+  await button(page, "File").click();
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Open files").click()]);
+  await chooser.setFiles(paths);
+}
+
+async function viewInStudio(page, words) {
+  if (words[0].endsWith(".csv")) {
+    await openPage(page);
+    await openFiles(page, words[0]);
+    return expect(button(page, "Back to the model")).toBeVisible();
+  }
+  const path = test.info().outputPath("studio.html");
+  run("page", ...words, "--out", path);
+  return openPage(page, path);
+}
 
 export function writeFile(name, text) {
   const path = test.info().outputPath(name);
@@ -126,3 +155,20 @@ export async function downloaded(page, control) {
   await download.saveAs(path);
   return path;
 }
+
+/** The names of the controls that are too small to use, off the screen, or under something else. */
+function unusableControls(within) {
+  return within.locator("button:visible, input:visible, select:visible").evaluateAll((controls) =>
+    controls.flatMap((control) => {
+      if (control.closest("[role=tabpanel], dialog")) control.scrollIntoView({ block: "center" });
+      const { left, top, width, height } = control.getBoundingClientRect();
+      const isOnTop = ([x, y]) => control.contains(document.elementFromPoint(left + x * width, top + y * height));
+      const spots = [0.2, 0.8].flatMap((x) => [0.2, 0.8].map((y) => [x, y]));
+      const usable = width >= (control.type === "range" ? 60 : 12) && spots.every(isOnTop);
+      return usable ? [] : [control.ariaLabel ?? control.textContent];
+    }),
+  );
+}
+
+/** `within` is the page, or a dialog. */
+export const expectUsable = (within) => expect.poll(() => unusableControls(within)).toEqual([]);

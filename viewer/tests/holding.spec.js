@@ -59,7 +59,7 @@ test("a steered frog eats where it is drawn", async ({ page, view }) => {
   expect(await placesOf(server)).toEqual({ 1: [75, 50], [frog]: [70, 50] });
 });
 
-test("a reload during a drag lets the agent go", async ({ page, view }) => {
+test("a reload during a drag lets the agent go @server", async ({ page, view }) => {
   const server = await view(writeScenario(pond), "--steps", 0);
   await pullFrog(page, "Drag an agent", 20, 20);
   await expect.poll(async () => (await placesOf(server))[frog]).toEqual([20, 20]);

@@ -32,12 +32,13 @@ test("a switch, a stepped slider and choosers set their parameters, and show the
   await expect(page.getByRole("combobox", { name: "wind" })).toHaveValue("0, 0");
 });
 
-test("a chooser shows a value that is none of its choices while that lasts", async ({ page, view }) => {
+test("a chooser shows a value that is none of its choices while that lasts", async ({ page, view, inStudio }) => {
   const server = await view(writeScenario(controlled), "--steps", 0, "--set", "view=45");
   const chooser = page.getByRole("combobox", { name: "view" });
   await expect(chooser).toHaveValue("45");
   await chooser.selectOption("180");
   await expect(chooser.locator("option")).toHaveText(["90", "180", "0.3333333"]);
+  if (inStudio) return;
   await page.goto(server.address.split("#")[0]);
   await expect(chooser).toBeDisabled();
   await expect(page.getByRole("switch")).toBeDisabled();

@@ -120,7 +120,7 @@ test("the gallery opens another scenario", async ({ page, view }) => {
   await expect(page.getByRole("slider", { name: "vision" })).toHaveValue("15");
 });
 
-test("a page without the token only watches, and says when covey stops", async ({ page, view }) => {
+test("a page without the token only watches, and says when covey stops @server", async ({ page, view }) => {
   const server = await view("pond");
   await page.goto(server.address.split("#")[0]);
   await expect(page.getByText("Watching only")).toBeVisible();

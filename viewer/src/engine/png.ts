@@ -1,5 +1,6 @@
 // A map in PNG for the engine, which has no libpng in WebAssembly. It must give the numbers that src/host/png.cc gives.
 import { decode, type DecodedPng } from "fast-png";
+import { Unzlib } from "fflate";
 
 interface Picture {
   width: number;
@@ -7,6 +8,17 @@ interface Picture {
   /** From 0 to 255, or in a picture of 16 bits to 65,535. Empty if the shape is not the wanted one. */
   rgba: Uint16Array;
 }
+
+/** Of each pass, its first pixel and its steps. */
+const adam7 = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
 
 /** The samples of one pixel. Those of fewer than 8 bits share bytes, and each row begins with a new byte. */
 function samplesAt({ data, width, depth, channels }: DecodedPng, x: number, y: number): number[] {
@@ -26,6 +38,28 @@ function colourOf(samples: number[], { depth, transparency }: DecodedPng, palett
   return samples.length < 3 ? [grey, grey, grey, opacity] : [...samples.slice(0, 3), opacity];
 }
 
+/** The decoder makes zeros of pixels that are missing from the last row. */
+function holdsLastRow(
+  bytes: Uint8Array,
+  { width, height, depth, channels }: DecodedPng,
+  isInterlaced: boolean,
+): boolean {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  let size = 0;
+  const inflater = new Unzlib(({ length }) => (size += length));
+  for (let at = 8; at + 12 <= bytes.length; at += 12 + view.getUint32(at)) {
+    const kind = String.fromCharCode(...bytes.subarray(at + 4, at + 8));
+    if (kind === "IDAT") inflater.push(bytes.subarray(at + 8, at + 8 + view.getUint32(at)));
+  }
+  // Each row begins with its filter's number. An interlaced picture has rows in seven passes.
+  const passes = isInterlaced ? adam7 : [[0, 0, 1, 1]];
+  const bytesOf = ([x, y, across, down]: number[]): number => {
+    const [columns, rows] = [Math.ceil((width - x) / across), Math.ceil((height - y) / down)];
+    return columns > 0 ? rows * (1 + Math.ceil((columns * channels * depth) / 8)) : 0;
+  };
+  return size >= passes.reduce((sum, pass) => sum + bytesOf(pass), 0);
+}
+
 /** Gives the cause if the picture is refused. */
 export function decodePng(bytes: Uint8Array, columns: number, rows: number): Picture | string {
   try {
@@ -37,6 +71,7 @@ export function decodePng(bytes: Uint8Array, columns: number, rows: number): Pic
     if (isInterlaced && depth < 8)
       return "a browser's covey cannot read an interlaced PNG of fewer than 8 bits. Save it without interlacing.";
     const png = decode(bytes, { checkCrc: true });
+    if (!holdsLastRow(bytes, png, isInterlaced)) throw new Error("it is cut short");
     const rgba = new Uint16Array(4 * width * height);
     for (let pixel = 0; pixel < width * height; pixel++) {
       const samples = samplesAt(png, pixel % width, Math.floor(pixel / width));

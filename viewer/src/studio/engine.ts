@@ -35,6 +35,10 @@ export class Engine {
     };
   }
 
+  get hasEnded(): boolean {
+    return this.ending !== undefined;
+  }
+
   /** The call that has waited longest. */
   get oldestCall(): Readonly<Call & { since: number }> | undefined {
     return this.waiting[0];

@@ -9,7 +9,7 @@ import { Sweep, type SweepResult } from "./sweep";
 import { drawFigure } from "./sweep-plot";
 
 const rowsShown = 200;
-const failuresShown = 5;
+const failuresShown = 3;
 
 /** Five or so values across a parameter's range, as `--vary` takes them. */
 function usualValues({ min, max, step, choices, needsRestart }: Parameter, value: Value): string {
@@ -126,9 +126,9 @@ export class Experiment implements Panel {
     this.root = element("div", { class: "experiment" }, form, this.results);
   }
 
-  tick({ status }: Frame): void {
-    const { name, live } = this.app.world;
-    if (!status || !live || !this.isNewList([name, live.parameters])) return;
+  showFrame({ status }: Frame): void {
+    const { live } = this.app.world;
+    if (!status || !live || !this.isNewList(live.parameters)) return;
     const usual = new Map(
       live.parameters.map((each, index) => [each.name, usualValues(each, status.parameters[index])]),
     );
@@ -166,7 +166,9 @@ export class Experiment implements Panel {
         Object.assign(progress, { max: all, value: done });
         this.tell(`${grouped(done)} of ${grouped(all)} runs, on ${workers} worker${workers === 1 ? "" : "s"}`);
       });
-      const failures = result.runs.flatMap(({ error }, run) => (error ? [`Run ${run} failed: ${error}`] : []));
+      const failures = result.runs.flatMap(({ error }, run) =>
+        error ? [`Run ${run} failed: ${error.split("\n")[0]}`] : [],
+      );
       const unapplied = isApplied
         ? []
         : ["The Text tab holds changes that are not applied. The sweep ran without them."];

@@ -38,6 +38,7 @@ export class Runner {
   /** A question that a worker did not live to answer goes to the next. A command does not. */
   readonly program: Program = async (path, body) => {
     for (;;) {
+      if (this.engine!.hasEnded) await this.opening;
       const engine = this.engine!;
       try {
         const answer = await engine.call("request", path, body);
