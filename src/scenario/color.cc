@@ -7,8 +7,9 @@
 #include "base/text.h"
 
 namespace covey::detail {
+namespace {
 
-std::string read_color(const Entry& entry, const std::string& otherwise) {
+const std::map<std::string, std::string>& named_colors() {
   // The values that CSS gives these names.
   static const std::map<std::string, std::string> named = {
       {"black", "#000000"},     {"blue", "#0000ff"},    {"brown", "#a52a2a"},     {"coral", "#ff7f50"},
@@ -20,6 +21,26 @@ std::string read_color(const Entry& entry, const std::string& otherwise) {
       {"red", "#ff0000"},       {"salmon", "#fa8072"},  {"silver", "#c0c0c0"},    {"skyblue", "#87ceeb"},
       {"steelblue", "#4682b4"}, {"tan", "#d2b48c"},     {"teal", "#008080"},      {"tomato", "#ff6347"},
       {"turquoise", "#40e0d0"}, {"violet", "#ee82ee"},  {"white", "#ffffff"},     {"yellow", "#ffff00"}};
+  return named;
+}
+
+}  // namespace
+
+std::vector<std::string> color_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : named_colors()) names.push_back(name);
+  return names;
+}
+
+std::vector<std::string> color_map_words() {
+  std::vector<std::string> words = color_map_names();
+  words.emplace_back("distinct");
+  for (const std::string& name : color_map_names()) words.push_back(name + "_r");
+  return words;
+}
+
+std::string read_color(const Entry& entry, const std::string& otherwise) {
+  const std::map<std::string, std::string>& named = named_colors();
   if (!entry) return otherwise;
   std::string text = entry.text();
   for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -28,11 +49,8 @@ std::string read_color(const Entry& entry, const std::string& otherwise) {
     if (text.size() == 4) return {'#', text[1], text[1], text[2], text[2], text[3], text[3]};
     if (text.size() == 7) return text;
   }
-  std::vector<std::string> names;
-  names.reserve(named.size());
-  for (const auto& [name, value] : named) names.push_back(name);
   refuse(entry.node().span, "'" + entry.text() + "' is not a colour. Write one as \"#4477aa\", or by a common name." +
-                                did_you_mean(text, names));
+                                did_you_mean(text, color_names()));
 }
 
 std::vector<std::string> read_color_map(const Entry& entry) {

@@ -6,6 +6,12 @@
 
 namespace covey::detail {
 
+/// The names that `read_color` knows, in lower case.
+std::vector<std::string> color_names();
+
+/// Every word that `read_color_map` accepts.
+std::vector<std::string> color_map_words();
+
 /// `#rrggbb` for `#rgb`, `#rrggbb` or a colour's name; `otherwise` where the key is absent.
 std::string read_color(const Entry& entry, const std::string& otherwise);
 

@@ -61,13 +61,14 @@ Entry Entry::operator[](std::string_view name) const {
   return child(node_ != nullptr ? node_->find(name) : nullptr, name);
 }
 
-const Entry& Entry::only(std::initializer_list<std::string_view> names, std::span<const std::string_view> more) const {
+const Entry& Entry::only(const KeyTable& table) const {
   expect(Node::Kind::table, "a table, as in { key = value }");
   if (node_ == nullptr) return *this;
   for (const Node& item : node_->items) {
-    if (std::ranges::count(names, item.key) + std::ranges::count(more, item.key) > 0) continue;
-    std::vector<std::string> known(names.begin(), names.end());
-    known.insert(known.end(), more.begin(), more.end());
+    const auto is_its_key = [&](const Key& key) { return key.name == item.key; };
+    if (std::ranges::any_of(table.own, is_its_key) || std::ranges::any_of(table.shared, is_its_key)) continue;
+    std::vector<std::string> known;
+    for (const Key& key : table.all()) known.emplace_back(key.name);
     refuse(item.key_span,
            fmt::format("there is no key '{}' {}.{}", item.key,
                        path_.empty() ? "at the top of a scenario" : "in " + path_, hint_among(item.key, known)));
@@ -197,6 +198,10 @@ int Entry::choice(std::string_view what, std::span<const std::string> words) con
   if (found == words.end())
     refuse(node_->span, fmt::format("there is no {} '{}'.{}", what, word, hint_among(word, words)));
   return static_cast<int>(found - words.begin());
+}
+
+int Entry::choice(const Words& words) const {
+  return choice(words.what, std::vector<std::string>(words.list.begin(), words.list.end()));
 }
 
 }  // namespace covey::detail

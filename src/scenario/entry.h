@@ -1,8 +1,8 @@
 #pragma once
 
-#include <initializer_list>
 #include <span>
 
+#include "scenario/keys.h"
 #include "scenario/spec.h"
 
 namespace covey::detail {
@@ -20,7 +20,7 @@ class Entry {
   /// The key of a table.
   Entry operator[](std::string_view name) const;
   /// Refuses any other key.
-  const Entry& only(std::initializer_list<std::string_view> names, std::span<const std::string_view> more = {}) const;
+  const Entry& only(const KeyTable& table) const;
   /// The entries of a table whose keys the user chooses.
   std::vector<Entry> members(std::size_t limit) const;
   /// The entries of a list, or a single value as a list of one.
@@ -42,6 +42,7 @@ class Entry {
   bool flag(bool otherwise) const;
   /// The index of this word among `words`; 0 if it is absent.
   int choice(std::string_view what, std::span<const std::string> words) const;
+  int choice(const Words& words) const;
 
  private:
   void expect(Node::Kind kind, std::string_view wanted) const;

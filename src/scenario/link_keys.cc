@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "base/limits.h"
 #include "scenario/color.h"
 
@@ -31,7 +29,7 @@ void require_end(const Entry& named, const LinkSpec& link, int own, const Specie
 std::vector<LinkSpec> read_links(const Entry& table, const SpeciesNames& known) {
   std::vector<LinkSpec> links;
   for (const Entry& entry : table.members(limits::link_kinds)) {
-    entry.only({"between", "directed", "vars", "load", "color", "show"});
+    entry.only(keys::link_kind);
     const Entry between = entry.required("between", '"' + known.names[0] + '"');
     std::vector<int> ends;
     for (const Entry& end : between.each()) {
@@ -52,7 +50,6 @@ std::vector<LinkSpec> read_links(const Entry& table, const SpeciesNames& known) 
 }
 
 void read_link_sense(const Entry& table, int own, const SpeciesNames& known, SenseSpec& sense) {
-  static const std::array<std::string, 2> directions = {"out", "in"};
   const Entry direction = table["direction"];
   if (!table["link"]) {
     if (direction) refuse(direction.key().span, "'direction' is for a sense that has 'link'");
@@ -67,7 +64,7 @@ void read_link_sense(const Entry& table, int own, const SpeciesNames& known, Sen
   require_end(table["link"], link, own, known);
   if (direction && !link.directed)
     refuse(direction.key().span, fmt::format("'{}' has no direction. Give it directed = true.", link.name.text));
-  const bool incoming = direction ? direction.choice("direction", directions) == 1 : link.directed && own != link.from;
+  const bool incoming = direction ? direction.choice(keys::directions) == 1 : link.directed && own != link.from;
   if (direction && own != (incoming ? link.to : link.from)) {
     refuse(direction.node().span,
            fmt::format("no link '{}' leads {} a {}", link.name.text, incoming ? "to" : "from", known.names[own]));

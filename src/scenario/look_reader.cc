@@ -17,7 +17,7 @@ std::vector<Entry> few_entries(const Entry& list) {
 }
 
 void check_look_keys(const Entry& table) {
-  table.only({"if", "by", "range", "scale", "colors", "color", "shape", "arrows"});
+  table.only(keys::look);
   if (table["by"] && table["color"]) {
     refuse(table["color"].key().span,
            "'color' is one colour for all, and 'by' chooses among 'colors'. Write 'colors', or remove 'by'.");
@@ -58,9 +58,8 @@ void read_look_range(const Entry& range, LookSpec& look) {
 }
 
 Marker read_look_shape(const Entry& shape, bool of_cells) {
-  static const std::array<std::string, 4> shapes = {"dart", "disc", "square", "none"};
   if (!shape) return Marker::usual;
-  const auto marker = static_cast<Marker>(1 + shape.choice("shape", shapes));
+  const auto marker = static_cast<Marker>(1 + shape.choice(keys::look_shapes));
   if (of_cells && marker != Marker::square && marker != Marker::none)
     refuse(shape.node().span, "cells are drawn as squares, or with shape = \"none\" not at all");
   return marker;
@@ -77,14 +76,13 @@ void read_look_arrows(const Entry& arrows, bool of_cells, LookSpec& look) {
 }  // namespace
 
 std::vector<LookSpec> read_looks(const Entry& look, bool of_cells) {
-  static const std::array<std::string, 2> scales = {"linear", "log"};
   std::vector<LookSpec> looks;
   for (const Entry& table : few_entries(look)) {
     check_look_keys(table);
     LookSpec& each = looks.emplace_back(LookSpec{.condition = table["if"].formula(), .by = table["by"].formula()});
     each.info = {.condition = each.condition ? each.condition->text : "",
                  .by = each.by ? each.by->text : "",
-                 .logarithmic = table["scale"].choice("scale", scales) == 1,
+                 .logarithmic = table["scale"].choice(keys::scales) == 1,
                  .shape = read_look_shape(table["shape"], of_cells)};
     read_look_colors(table, each.info);
     read_look_range(table["range"], each);

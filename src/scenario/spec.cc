@@ -43,7 +43,7 @@ std::vector<FormulaPtr> read_choices(const Entry& parameter) {
 
 ParameterSpec read_parameter(const Entry& entry) {
   if (entry.node().kind != Node::Kind::table) return {entry.key(), entry.formula()};
-  entry.only({"value", "min", "max", "step", "choices", "about"});
+  entry.only(keys::parameter);
   // Its draws are the same with or without a slider.
   return {.name = entry.key(),
           .formula = entry.holding(entry.required("value", "3").node()).formula(),
@@ -55,17 +55,17 @@ ParameterSpec read_parameter(const Entry& entry) {
 }
 
 ObstacleSpec read_obstacle(const Entry& table, int dimensions) {
-  table.only({"ball", "box", "polygon", "wall", "opaque"});
+  table.only(keys::obstacle);
   if (table.node().items.size() != (table["opaque"] ? 2 : 1)) {
     refuse(table.node().span, "an obstacle has exactly one of the keys 'ball', 'box', 'polygon' and 'wall'");
   }
   ObstacleSpec obstacle{.opaque = table["opaque"].flag(false)};
   if (const Entry ball = table["ball"]) {
-    obstacle.points = {ball.only({"center", "radius"}).required("center", "[50, 50]").formula()};
+    obstacle.points = {ball.only(keys::ball).required("center", "[50, 50]").formula()};
     obstacle.radius = ball.required("radius", "10").formula();
   } else if (const Entry box = table["box"]) {
     obstacle.kind = Obstacle::Kind::box;
-    obstacle.points = {box.only({"from", "to"}).required("from", "[10, 10]").formula(),
+    obstacle.points = {box.only(keys::box).required("from", "[10, 10]").formula(),
                        box.required("to", "[20, 30]").formula()};
   } else {
     obstacle.kind = table["wall"] ? Obstacle::Kind::wall : Obstacle::Kind::polygon;
@@ -83,8 +83,7 @@ ObstacleSpec read_obstacle(const Entry& table, int dimensions) {
 }
 
 std::array<Edges, 3> read_edges(const Entry& edges, int dimensions) {
-  static const std::array<std::string, 3> kinds = {"reflect", "wrap", "escape"};
-  const auto kind_of = [](const Entry& word) { return static_cast<Edges>(word.choice("kind of edge", kinds)); };
+  const auto kind_of = [](const Entry& word) { return static_cast<Edges>(word.choice(keys::edges)); };
   if (!edges || edges.node().kind != Node::Kind::list) {
     if (edges.text().starts_with('[')) {
       refuse(edges.node().span,
@@ -103,9 +102,8 @@ std::array<Edges, 3> read_edges(const Entry& edges, int dimensions) {
 }
 
 void read_world(const Entry& world, Spec& spec) {
-  static const std::array<std::string, 6> shapes = {"rectangle", "circle", "plane", "box", "sphere", "space"};
-  world.only({"shape", "size", "edges", "obstacles"});
-  spec.shape = static_cast<Shape>(world["shape"].choice("shape", shapes));
+  world.only(keys::world);
+  spec.shape = static_cast<Shape>(world["shape"].choice(keys::world_shapes));
   spec.edges = read_edges(world["edges"], spec.dimensions());
   const bool is_mixed = std::ranges::count(spec.edges, spec.edges[0]) < 3;
   if ((is_mixed || spec.wraps(0)) && spec.shape != Shape::rectangle && spec.shape != Shape::box) {
@@ -119,7 +117,7 @@ void read_world(const Entry& world, Spec& spec) {
 }
 
 void read_run(const Entry& run, Spec& spec) {
-  run.only({"steps", "dt", "seed", "until", "turns", "max_agents", "setup"});
+  run.only(keys::run);
   spec.steps = run["steps"].formula();
   spec.dt = run["dt"].formula();
   spec.seed = run["seed"].formula();
@@ -131,7 +129,7 @@ void read_run(const Entry& run, Spec& spec) {
 }
 
 AtSpec read_at(const Entry& table, const SpeciesNames& known) {
-  table.only({"step", "time", "every", "set", "add", "remove", "change", "hold"});
+  table.only(keys::at);
   AtSpec at{table["step"].formula(), table["time"].formula(), table["every"].formula(), table["set"].definitions()};
   if (at.step && at.time) refuse(table["time"].key().span, "keep either 'step' or 'time'");
   if (!at.step && !at.time && !at.every)
@@ -146,16 +144,13 @@ AtSpec read_at(const Entry& table, const SpeciesNames& known) {
     return read;
   };
   for (const Entry& edit : table["remove"].each())
-    at.remove.push_back(read_edit("remove", edit.only({"species", "where"})));
-  for (const Entry& edit : table["change"].each())
-    at.change.push_back(read_edit("change", edit.only({"species", "where"}, agent_keys)));
+    at.remove.push_back(read_edit("remove", edit.only(keys::at_selection)));
+  for (const Entry& edit : table["change"].each()) at.change.push_back(read_edit("change", edit.only(keys::at_change)));
   for (const Entry& edit : table["add"].each()) {
-    edit.only({"species", "count"}, agent_keys)
-        .required("species", '"' + known.names[0] + '"')
-        .choice("species", known.names);
+    edit.only(keys::at_add).required("species", '"' + known.names[0] + '"').choice("species", known.names);
     at.add.push_back(read_edit("add", edit));
   }
-  for (const Entry& edit : table["hold"].each()) at.hold.push_back(read_edit("hold", edit.only({"species", "where"})));
+  for (const Entry& edit : table["hold"].each()) at.hold.push_back(read_edit("hold", edit.only(keys::at_selection)));
   return at;
 }
 
@@ -188,8 +183,7 @@ std::vector<FunctionSpec> read_functions(const Node& document) {
 Spec read_spec(const Node& document) {
   const Entry top(document);
   check_format(top["format"]);
-  top.only({"format", "title", "about", "subject", "parameters", "world", "run", "measures", "functions", "at",
-            "species", "maps", "links"});
+  top.only(keys::top);
   Spec spec{.title = top["title"].text(), .about = top["about"].text(), .subject = top["subject"].text()};
   for (const Entry& entry : top["parameters"].members(limits::entries))
     spec.parameters.push_back(read_parameter(entry));

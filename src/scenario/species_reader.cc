@@ -17,9 +17,6 @@
 namespace covey::detail {
 namespace {
 
-constexpr std::array<std::string_view, 9> move_keys = {
-    "heading",          "speed",     "velocity",  "acceleration", "max_turn_degrees",
-    "max_speed_change", "min_speed", "max_speed", "drift"};
 constexpr std::array move_fields = {&MoveSpec::heading,
                                     &MoveSpec::speed,
                                     &MoveSpec::velocity,
@@ -35,8 +32,15 @@ int count_forms(const MoveSpec& move) {
 }
 
 MoveSpec read_move(const Entry& table) {
-  MoveSpec move;
-  for (std::size_t key = 0; key < move_keys.size(); ++key) move.*move_fields[key] = table[move_keys[key]].formula();
+  MoveSpec move{.heading = table["heading"].formula(),
+                .speed = table["speed"].formula(),
+                .velocity = table["velocity"].formula(),
+                .acceleration = table["acceleration"].formula(),
+                .max_turn_degrees = table["max_turn_degrees"].formula(),
+                .max_speed_change = table["max_speed_change"].formula(),
+                .min_speed = table["min_speed"].formula(),
+                .max_speed = table["max_speed"].formula(),
+                .drift = table["drift"].formula()};
   if (count_forms(move) > 1) {
     refuse(table[move.acceleration ? "acceleration" : "velocity"].key().span,
            "a move has one form. Keep 'heading' and 'speed', or 'velocity', or 'acceleration'.");
@@ -63,7 +67,7 @@ std::vector<StateSpec> read_states(const Entry& table, const SpeciesSpec& specie
   std::map<std::string, Written> written;
   std::set<std::string> groups;
   for (const Entry& entry : entries) {
-    entry.only({"color", "group"}, move_keys);
+    entry.only(keys::state);
     if (entry.key().text.empty()) refuse(entry.key().span, "a state needs a name");
     const Written& own =
         written[entry.key().text] = {entry["group"].optional_name(), read_move(entry), read_color(entry["color"], "")};
@@ -131,7 +135,6 @@ void read_neighbours(const Entry& table, int own, const SpeciesNames& known, Sen
 }
 
 SenseSpec read_sense(const Entry& table, int own, const SpeciesNames& known) {
-  static const std::array<std::string, 3> patterns = {"square", "diamond", "cross"};
   check_sense_keys(table, known);
   SenseSpec sense{.name = table.key(),
                   .of = {own},
@@ -141,7 +144,7 @@ SenseSpec read_sense(const Entry& table, int own, const SpeciesNames& known) {
                   .nearest = table["nearest"].formula(),
                   .self = table["self"].flag(false),
                   .cells = table["cells"].formula(),
-                  .pattern = static_cast<Pattern>(table["pattern"].choice("pattern", patterns))};
+                  .pattern = static_cast<Pattern>(table["pattern"].choice(keys::patterns))};
   if (table["of"]) read_sensed(table["of"], known, sense);
   read_neighbours(table, own, known, sense);
   if (sense.of.size() > 1 && std::ranges::count(sense.of, known.grid) > 0)
@@ -158,8 +161,7 @@ std::vector<Entry> limited(const Entry& list) {
 }
 
 RuleSpec read_rule(const Entry& table, int own, const SpeciesNames& known) {
-  table.only({"in", "event", "if", "set", "goto", "raise", "send", "say", "spawn", "die", "jump", "add", "turn", "link",
-              "unlink"});
+  table.only(keys::rule);
   RuleSpec rule{.in = table["in"].names(),
                 .event = table["event"].optional_name(),
                 .condition = table["if"].formula(),
@@ -171,19 +173,18 @@ RuleSpec read_rule(const Entry& table, int own, const SpeciesNames& known) {
                 .jump = table["jump"].formula(),
                 .pass = table["turn"].optional_name().value_or(Name{})};
   for (const Entry& add : limited(table["add"])) {
-    add.only({"to", "vars"});
+    add.only(keys::add);
     rule.add.push_back({add.required("to", "\"here\"").formula(), add.required("vars", "{ scent = 1 }").definitions()});
   }
-  for (const Entry& link : limited(table["link"]))
-    rule.link.push_back(read_linking(link.only({"by", "to", "vars"}), own, known));
+  for (const Entry& link : limited(table["link"])) rule.link.push_back(read_linking(link.only(keys::link), own, known));
   for (const Entry& link : limited(table["unlink"]))
-    rule.unlink.push_back(read_linking(link.only({"by", "to"}), own, known));
+    rule.unlink.push_back(read_linking(link.only(keys::unlink), own, known));
   for (const Entry& send : limited(table["send"])) {
-    send.only({"event", "to", "value"});
+    send.only(keys::send);
     rule.send.push_back({send.required("event", "\"Alarm\"").name(), send["to"].formula(), send["value"].formula()});
   }
   for (const Entry& spawn : limited(table["spawn"])) {
-    spawn.only({"species", "inherit", "count"}, agent_keys);
+    spawn.only(keys::spawn);
     rule.spawn.push_back({spawn["species"] ? spawn["species"].choice("species", known.names) : own, read_agent(spawn),
                           spawn["inherit"].flag(false), spawn.key().span, spawn["count"].formula()});
     if (rule.spawn.back().species == known.grid)
@@ -193,13 +194,11 @@ RuleSpec read_rule(const Entry& table, int own, const SpeciesNames& known) {
 }
 
 DietSpec read_diet(const Entry& table, int own, const SpeciesNames& known) {
-  table.only({"in", "if", "of", "radius", "view_degrees", "where", "pick", "chance", "set", "set_other", "goto", "say",
-              "kill", "cells", "pattern", "goto_other"});
-  static const std::array<std::string, 3> picks = {"nearest", "first", "random"};
+  table.only(keys::eat);
   DietSpec diet{.in = table["in"].names(),
                 .condition = table["if"].formula(),
                 .prey = read_sense(table, own, known),
-                .pick = static_cast<Pick>(table["pick"].choice("way to pick", picks)),
+                .pick = static_cast<Pick>(table["pick"].choice(keys::picks)),
                 .chance = table["chance"].formula(),
                 .set = table["set"].definitions(),
                 .set_other = table["set_other"].definitions(),
@@ -264,19 +263,17 @@ std::vector<int> read_species_list(const Entry& entry, const SpeciesNames& known
 }
 
 SpeciesSpec read_species(const Entry& table, int index, const SpeciesNames& known) {
-  table.only({"count", "color", "like", "start", "vars", "load", "sense", "let", "move", "states", "when", "eat",
-              "grid", "look", "order", "one_per_cell"});
-  static const std::array<std::string, 2> orders = {"together", "random"};
+  table.only(keys::species);
   check_species_keys(table, known);
   const Entry start = table["start"];
   SpeciesSpec species{.name = table.key(),
                       .count = table["count"].formula(),
                       .color = read_color(table["color"], default_color(index)),
-                      .start = read_agent(start.only({"position", "heading", "speed", "velocity", "size", "state"})),
+                      .start = read_agent(start.only(keys::start)),
                       .lets = table["let"].definitions(),
-                      .move = read_move(table["move"].only({}, move_keys)),
+                      .move = read_move(table["move"].only(keys::move)),
                       .grid = table["grid"].formula(),
-                      .random_order = table["order"].choice("order", orders) == 1,
+                      .random_order = table["order"].choice(keys::orders) == 1,
                       .one_per_cell = table["one_per_cell"].flag(false)};
   species.scatters = species.one_per_cell && !start["position"];
   if (!start["position"]) species.start.position = default_formula(start["position"], "anywhere()", species.name.span);
@@ -285,9 +282,7 @@ SpeciesSpec read_species(const Entry& table, int index, const SpeciesNames& know
   species.start.vars = table["vars"].definitions();
   read_loads(table["load"], species);
   for (const Entry& sense : table["sense"].members(limits::entries)) {
-    species.senses.push_back(read_sense(sense.only({"of", "radius", "view_degrees", "where", "nearest", "self", "cells",
-                                                    "pattern", "link", "direction", "voronoi", "visible"}),
-                                        index, known));
+    species.senses.push_back(read_sense(sense.only(keys::sense), index, known));
   }
   species.states = read_states(table["states"], species);
   species.looks = read_looks(table["look"], species.grid != nullptr);

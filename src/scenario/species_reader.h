@@ -13,10 +13,6 @@ struct SpeciesNames {
   int dimensions = 2;
 };
 
-/// The keys that `read_agent` reads.
-inline constexpr std::array<std::string_view, 7> agent_keys = {"position", "heading", "speed", "velocity",
-                                                               "size",     "state",   "vars"};
-
 AgentSpec read_agent(const Entry& table);
 
 /// One species, a list of them or `"all"`, ascending.

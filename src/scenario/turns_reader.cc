@@ -103,7 +103,7 @@ std::vector<TurnSpec> listed_turns(const Entry& list, const Spec& spec) {
 }
 
 SetupSpec read_setup(const Entry& entry, const Spec& spec) {
-  entry.only({"turn", "until", "at_most"});
+  entry.only(keys::setup);
   const Entry turn = entry.required("turn", "\"patch.flood\"");
   SetupSpec setup{read_turn(turn, spec), entry["until"].formula(), entry["at_most"].formula(), entry.node().span};
   if (setup.turn.empty() || std::ranges::any_of(setup.turn, [](const PartSpec& part) { return part.pass.empty(); })) {
