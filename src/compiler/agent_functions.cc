@@ -41,19 +41,25 @@ std::vector<Scalar> look_ahead(const Call& call) {
 
 std::span<const Function> agent_functions() {
   static constexpr auto functions = std::to_array<Function>({
-      {"exists(agent)", Gives::truth, [](const Call& call) { return truth(differ(call.agent(0).handle, 0)); }},
-      {"in_state(agent?, state)", Gives::truth, in_state},
-      {"offset_to(x)", Gives::vector,
+      {"exists(agent)", "Whether the agent is alive.", Gives::truth,
+       [](const Call& call) { return truth(differ(call.agent(0).handle, 0)); }},
+      {"in_state(agent?, state)", "Whether this agent, or the one given, is in that state or group.", Gives::truth,
+       in_state},
+      {"offset_to(x)", "The vector from this agent to an agent or a point, the short way across wrapped edges.",
+       Gives::vector,
        [](const Call& call) { return typed(offset_from(call, own_position(call), target_of(call, 0))); }},
-      {"offset_between(from, to)", Gives::vector,
+      {"offset_between(from, to)", "The vector from one agent or point to another, the short way across wrapped edges.",
+       Gives::vector,
        [](const Call& call) { return typed(offset_from(call, target_of(call, 0), target_of(call, 1))); }},
-      {"distance_to(x)", Gives::number,
+      {"distance_to(x)", "The distance from this agent to an agent or a point; infinite for nobody.", Gives::number,
        [](const Call& call) {
          const Target to = target_of(call, 0);
          return typed(select(to.exists, length(offset_from(call, own_position(call), to)), range::endless));
        }},
-      {"clearance(reach)", Gives::number, [](const Call& call) { return typed(look_ahead(call)[0] * call.number(0)); }},
-      {"surface_ahead(reach)", Gives::vector,
+      {"clearance(reach)", "The distance to the first surface straight ahead, or reach if there is none so near.",
+       Gives::number, [](const Call& call) { return typed(look_ahead(call)[0] * call.number(0)); }},
+      {"surface_ahead(reach)", "The unit normal of the first surface within reach straight ahead, or zero.",
+       Gives::vector,
        [](const Call& call) {
          const std::vector<Scalar> hit = look_ahead(call);
          return typed(each_axis(call.dimensions(), [&](int axis) { return hit[1 + axis]; }));

@@ -60,7 +60,7 @@ const Schema::Variable& variable_to_set(const Symbols& symbols, std::span<const 
                     list));
   }
   const std::string hint = name.text == "size" ? " Write 'size' beside 'vars', not in it."
-                           : std::ranges::count(built_in_fields(), name.text, &FieldInfo::name) > 0
+                           : std::ranges::count(built_in_fields(), name.text, &BuiltInField::name) > 0
                                ? " An agent's own fields change only as it moves: use a variable in 'move'."
                                : did_you_mean(name.text, known);
   refuse(name.span, fmt::format("'{}' has no variable '{}'.{}", symbols.spec.species[species[0]].name.text, name.text,

@@ -119,12 +119,16 @@ Typed gradient(const Call& call) {
 
 std::span<const Function> cell_functions() {
   static constexpr auto functions = std::to_array<Function>({
-      {"cell(x)", Gives::agent, cell_of_argument},
-      {"free(cell)", Gives::truth, is_free_cell},
-      {"free_cell()", Gives::agent, any_free_cell},
-      {"diffuse(variable, share)", Gives::like_variable, diffuse},
-      {"smooth(variable, point)", Gives::like_variable, smooth},
-      {"gradient(variable, point)", Gives::vector, gradient},
+      {"cell(x)", "The cell that holds a point or an agent; nobody outside the world.", Gives::agent, cell_of_argument},
+      {"free(cell)", "Whether no agent of a one_per_cell species stands in the cell.", Gives::truth, is_free_cell},
+      {"free_cell()", "Any free cell outside the obstacles, each as likely; or nobody.", Gives::agent, any_free_cell},
+      {"diffuse(variable, share)",
+       "A cell's variable after each cell has spread that share of it among its neighbours.", Gives::like_variable,
+       diffuse},
+      {"smooth(variable, point)", "A variable of the cells at a point, interpolated linearly between their centres.",
+       Gives::like_variable, smooth},
+      {"gradient(variable, point)", "The slope of a variable of the cells at a point, as a vector.", Gives::vector,
+       gradient},
   });
   return functions;
 }

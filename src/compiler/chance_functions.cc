@@ -143,24 +143,30 @@ void warn_unless_probability(Context& context, Scalar value, const Expr& at) {
 
 std::span<const Function> chance_functions() {
   static constexpr auto functions = std::to_array<Function>({
-      {"uniform(low, high)", Gives::number,
+      {"uniform(low, high)", "A random number between low and high, all equally likely.", Gives::number,
        [](const Call& call) {
          const Scalar low = call.number(0);
          return typed(low + (call.number(1) - low) * draw(call, 0));
        }},
-      {"normal(mean, sd)", Gives::number,
+      {"normal(mean, sd)", "A random number from the normal distribution.", Gives::number,
        [](const Call& call) { return typed(call.number(0) + call.number(1) * standard_normal(call)); }},
-      {"integer(low, high)", Gives::number, integer},
-      {"chance(p)", Gives::truth, chance},
-      {"exponential(mean)", Gives::number, exponential_draw},
-      {"poisson(mean)", Gives::number, poisson_draw},
-      {"gamma(shape, scale)", Gives::number, gamma_draw},
-      {"von_mises(kappa)", Gives::number, von_mises_draw},
-      {"pareto(least, exponent)", Gives::number, pareto_draw},
-      {"random_direction()", Gives::vector, [](const Call& call) { return typed(any_direction(call)); }},
-      {"jitter(v, sd)", Gives::vector, jitter},
-      {"anywhere()", Gives::vector, anywhere},
-      {"around(point, radius)", Gives::vector,
+      {"integer(low, high)", "A random whole number from low to high, both included.", Gives::number, integer},
+      {"chance(p)", "True with probability p.", Gives::truth, chance},
+      {"exponential(mean)", "A random waiting time from the exponential distribution.", Gives::number,
+       exponential_draw},
+      {"poisson(mean)", "A random count of events from the Poisson distribution.", Gives::number, poisson_draw},
+      {"gamma(shape, scale)", "A random number from the gamma distribution, whose mean is shape * scale.",
+       Gives::number, gamma_draw},
+      {"von_mises(kappa)", "A random angle from -pi to pi, the nearer to 0 the larger kappa is.", Gives::number,
+       von_mises_draw},
+      {"pareto(least, exponent)",
+       "A random number from least up, which exceeds x with probability (least / x) ** exponent.", Gives::number,
+       pareto_draw},
+      {"random_direction()", "A random unit vector.", Gives::vector,
+       [](const Call& call) { return typed(any_direction(call)); }},
+      {"jitter(v, sd)", "The vector, turned by a normal angle with that standard deviation.", Gives::vector, jitter},
+      {"anywhere()", "A uniform random point of the world, outside its obstacles.", Gives::vector, anywhere},
+      {"around(point, radius)", "A uniform random point of that disc or ball.", Gives::vector,
        [](const Call& call) { return typed(call.vector(0) + in_ball(call, call.number(1))); }},
   });
   return functions;

@@ -26,6 +26,8 @@ struct Function {
 
   /// As in the manual: `lowest(s, e, otherwise?)`, `min(a, b, ...)`.
   std::string_view signature;
+  /// One sentence of plain text, which the editor shows.
+  std::string_view about;
   Gives gives = Gives::number;
   Typed (*lower)(const Call&) = nullptr;
   /// Its second argument is a formula about each member of its first.

@@ -175,12 +175,27 @@ Typed key_of_extreme(const Passes& passes) {
 
 using Combiner = Typed (*)(const Passes&);
 
+struct Combining {
+  Generator generator;
+  Combiner combine;
+};
+
+constexpr auto combinings = std::to_array<Combining>({
+    {{"sum", "The total of e over a range, a list or a sense."}, sum_of},
+    {{"mean", "The mean of e over a range, a list or a sense."}, mean_of},
+    {{"min", "The least e over a range, a list or a sense."}, extreme_of<Fold::lowest>},
+    {{"max", "The greatest e over a range, a list or a sense."}, extreme_of<Fold::highest>},
+    {{"any", "Whether e holds for some item of a range, a list or a sense."}, any_of},
+    {{"all", "Whether e holds for every item of a range, a list or a sense."}, all_of},
+    {{"argmin", "The range's number, the list's index or the neighbour with the least e."}, key_of_extreme<true>},
+    {{"argmax", "The range's number, the list's index or the neighbour with the greatest e."}, key_of_extreme<false>},
+});
+
 Combiner combiner_named(std::string_view name) {
-  static const std::map<std::string_view, Combiner> combiners = {
-      {"sum", sum_of}, {"mean", mean_of}, {"min", extreme_of<Fold::lowest>}, {"max", extreme_of<Fold::highest>},
-      {"any", any_of}, {"all", all_of},   {"argmin", key_of_extreme<true>},  {"argmax", key_of_extreme<false>}};
-  const auto found = combiners.find(name);
-  return found != combiners.end() ? found->second : nullptr;
+  for (const Combining& each : combinings) {
+    if (each.generator.name == name) return each.combine;
+  }
+  return nullptr;
 }
 
 Typed over_sequence(Context& context, Combiner combine, const Sequence& sequence, Scalar counter, const Pass& pass,
@@ -255,6 +270,12 @@ Typed lower_loop_variable(Context& context, const Expr& name, const Scope& scope
   return carried_inward(context.ir.graph, loop->value, name, scope.other, loop->other);
 }
 
+std::vector<Generator> generators() {
+  std::vector<Generator> all;
+  for (const Combining& each : combinings) all.push_back(each.generator);
+  return all;
+}
+
 std::optional<Typed> lower_call_on_items(const Call& call) {
   Context& context = call.context;
   const Combiner combine = combiner_named(call.expr.text);
@@ -293,13 +314,15 @@ Scalar for_each_pass(Context& context, Scalar drawn, const Scope& scope) {
 
 std::span<const Function> list_functions() {
   static constexpr auto functions = std::to_array<Function>({
-      {"len(list)", Gives::number,
+      {"len(list)", "The number of items in a list.", Gives::number,
        [](const Call& call) {
          return typed(call.context.build.number(static_cast<double>(length_of(call.value(0), call.written(0)))));
        }},
-      {"range(from?, to, step?)", Gives::numbers, range_as_list},
-      {"argmin(generator)", Gives::number, needs_items},
-      {"argmax(generator)", Gives::number, needs_items},
+      {"range(from?, to, step?)",
+       "The list of whole numbers from the first (0 by default) up to, but without, the last.", Gives::numbers,
+       range_as_list},
+      {"argmin(generator)", "The index of the least item of a list or a generator.", Gives::number, needs_items},
+      {"argmax(generator)", "The index of the greatest item of a list or a generator.", Gives::number, needs_items},
   });
   return functions;
 }

@@ -7,6 +7,14 @@
 // Lowers comprehensions and generators.
 namespace covey::detail {
 
+/// A function that takes a generator, `e for v in source`.
+struct Generator {
+  std::string_view name;
+  /// One sentence of plain text, which the editor shows.
+  std::string_view about;
+};
+std::vector<Generator> generators();
+
 Typed lower_comprehension(Context& context, const Expr& comprehension, const Scope& scope);
 Typed lower_loop_variable(Context& context, const Expr& name, const Scope& scope);
 

@@ -147,7 +147,9 @@ action::Link lower_linking(Context& context, JobId job, const LinkingSpec& writt
 }
 
 std::span<const Function> link_functions() {
-  static constexpr auto functions = std::to_array<Function>({{"linked(link, agent)", Gives::truth, is_linked}});
+  static constexpr auto functions = std::to_array<Function>({
+      {"linked(link, agent)", "Whether this agent has a link of that kind to the other.", Gives::truth, is_linked},
+  });
   return functions;
 }
 

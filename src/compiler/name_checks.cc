@@ -15,7 +15,7 @@ namespace {
 bool is_reserved(const std::string& name) {
   const auto value = std::ranges::find(built_in_values(), name, &BuiltInValue::name);
   return is_keyword(name) || (value != built_in_values().end() && value->reserved) ||
-         std::ranges::count(built_in_fields(), name, &FieldInfo::name) > 0;
+         std::ranges::count(built_in_fields(), name, &BuiltInField::name) > 0;
 }
 
 class Namespace {

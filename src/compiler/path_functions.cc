@@ -116,8 +116,10 @@ Typed waypoint(const Call& call) {
 
 std::span<const Function> path_functions() {
   static constexpr auto functions = std::to_array<Function>({
-      {"follow_path(look_ahead, first, second, ...)", Gives::vector, follow_path},
-      {"waypoint(index, first, second, ...)", Gives::vector, waypoint},
+      {"follow_path(look_ahead, first, second, ...)",
+       "The offset to the point of the path that lies look_ahead beyond the one nearest to the agent.", Gives::vector,
+       follow_path},
+      {"waypoint(index, first, second, ...)", "The point at that index, counted from 0.", Gives::vector, waypoint},
   });
   return functions;
 }

@@ -12,47 +12,80 @@ namespace covey::detail {
 
 std::span<const BuiltInValue> built_in_values() {
   static constexpr auto values = std::to_array<BuiltInValue>({
-      {BuiltInName::pi, "pi", Type::number},
-      {.which = BuiltInName::inf, .name = "inf", .type = Type::number, .reserved = false},
-      {BuiltInName::dt, "dt", Type::number},
-      {BuiltInName::step, "step", Type::number},
-      {BuiltInName::time, "time", Type::number},
-      {BuiltInName::center, "center", Type::vector},
-      {BuiltInName::self, "self", Type::agent},
-      {BuiltInName::nobody, "nobody", Type::agent},
-      {.which = BuiltInName::other, .name = "other", .type = Type::agent, .of_pair = true},
-      {.which = BuiltInName::offset, .name = "offset", .type = Type::vector, .of_pair = true},
-      {.which = BuiltInName::distance, .name = "distance", .type = Type::number, .of_pair = true},
-      {.which = BuiltInName::toward, .name = "toward", .type = Type::vector, .of_pair = true},
-      {.which = BuiltInName::world_size, .name = "world_size", .type = Type::vector, .reserved = false},
-      {.which = BuiltInName::settled, .name = "settled", .type = Type::truth, .reserved = false},
+      {BuiltInName::pi, "pi", Type::number, "Half a turn in radians, about 3.14159."},
+      {.which = BuiltInName::inf,
+       .name = "inf",
+       .type = Type::number,
+       .about = "Infinity, which is greater than every number.",
+       .reserved = false},
+      {BuiltInName::dt, "dt", Type::number, "The time that one step takes."},
+      {BuiltInName::step, "step", Type::number, "The number of steps that are done."},
+      {BuiltInName::time, "time", Type::number, "The time that has passed: the sum of the steps' dt."},
+      {BuiltInName::center, "center", Type::vector, "The middle of the world; the origin where it has no edge."},
+      {BuiltInName::self, "self", Type::agent, "The agent that the formula is about."},
+      {BuiltInName::nobody, "nobody", Type::agent, "No agent: its fields are zero, and its distance is infinite."},
+      {.which = BuiltInName::other,
+       .name = "other",
+       .type = Type::agent,
+       .about = "The neighbour, in a formula about a pair.",
+       .of_pair = true},
+      {.which = BuiltInName::offset,
+       .name = "offset",
+       .type = Type::vector,
+       .about = "The vector to the neighbour, the short way across wrapped edges.",
+       .of_pair = true},
+      {.which = BuiltInName::distance,
+       .name = "distance",
+       .type = Type::number,
+       .about = "The distance to the neighbour.",
+       .of_pair = true},
+      {.which = BuiltInName::toward,
+       .name = "toward",
+       .type = Type::vector,
+       .about = "The unit vector to the neighbour.",
+       .of_pair = true},
+      {.which = BuiltInName::world_size,
+       .name = "world_size",
+       .type = Type::vector,
+       .about = "The size of the world along each axis.",
+       .reserved = false},
+      {.which = BuiltInName::settled,
+       .name = "settled",
+       .type = Type::truth,
+       .about = "In the until of run.setup, whether the last pass changed nothing.",
+       .reserved = false},
   });
   return values;
 }
 
-std::span<const FieldInfo> built_in_fields() {
-  static const auto fields = std::to_array<FieldInfo>({{"id", Type::number},
-                                                       {"position", Type::vector},
-                                                       {"heading", Type::vector},
-                                                       {"speed", Type::number},
-                                                       {"velocity", Type::vector},
-                                                       {"size", Type::number},
-                                                       {"home", Type::vector},
-                                                       {"displacement", Type::vector},
-                                                       {"age", Type::number},
-                                                       {"state_time", Type::number}});
+std::span<const BuiltInField> built_in_fields() {
+  static constexpr auto fields = std::to_array<BuiltInField>({
+      {"id", Type::number, "The agent's number, which no other agent ever has."},
+      {"position", Type::vector, "Where the agent is."},
+      {"heading", Type::vector, "The direction that the agent faces, at length 1 even at rest."},
+      {"speed", Type::number, "How far the agent moves in one unit of time."},
+      {"velocity", Type::vector, "The agent's heading times its speed."},
+      {"size", Type::number, "The radius of the agent's body."},
+      {"home", Type::vector, "Where the agent started."},
+      {"displacement", Type::vector, "The way from where the agent started, without wrapping."},
+      {"age", Type::number, "The time since the agent's birth."},
+      {"state_time", Type::number, "The time since the agent's state changed."},
+  });
   return fields;
 }
 
-std::span<const FieldInfo> unreserved_fields() {
-  static const auto fields =
-      std::to_array<FieldInfo>({{"index", Type::number}, {"here", Type::agent}, {"blocked", Type::truth}});
+std::span<const BuiltInField> unreserved_fields() {
+  static constexpr auto fields = std::to_array<BuiltInField>({
+      {"index", Type::number, "The agent's number within its species, from 0 in order of birth."},
+      {"here", Type::agent, "The cell of the grid that the agent stands in."},
+      {"blocked", Type::truth, "Whether the agent's last move or jump was refused."},
+  });
   return fields;
 }
 
 std::vector<std::string> field_names() {
   std::vector<std::string> names;
-  for (const FieldInfo& field : built_in_fields()) names.push_back(field.name);
+  for (const BuiltInField& field : built_in_fields()) names.emplace_back(field.name);
   return names;
 }
 
@@ -145,10 +178,10 @@ const Schema::Variable* Symbols::variable(std::string_view name) const {
 }
 
 std::optional<Type> Symbols::field_type(std::string_view name) const {
-  const auto built_in = std::ranges::find(built_in_fields(), name, &FieldInfo::name);
+  const auto built_in = std::ranges::find(built_in_fields(), name, &BuiltInField::name);
   if (built_in != built_in_fields().end()) return built_in->type;
   if (const Schema::Variable* const found = variable(name)) return found->type;
-  const auto unreserved = std::ranges::find(unreserved_fields(), name, &FieldInfo::name);
+  const auto unreserved = std::ranges::find(unreserved_fields(), name, &BuiltInField::name);
   return unreserved != unreserved_fields().end() ? std::optional(unreserved->type) : std::nullopt;
 }
 

@@ -33,6 +33,8 @@ struct BuiltInValue {
   BuiltInName which;
   std::string_view name;
   Type type;
+  /// One sentence of plain text, which the editor shows.
+  std::string_view about;
   /// It means something only in a formula about a pair.
   bool of_pair = false;
   /// A scenario cannot take the name. No new name is reserved: a scenario's own hides it.
@@ -40,10 +42,16 @@ struct BuiltInValue {
 };
 std::span<const BuiltInValue> built_in_values();
 
+struct BuiltInField {
+  std::string_view name;
+  Type type;
+  std::string_view about;
+};
+
 /// The fields that formulas can read of every agent.
-std::span<const FieldInfo> built_in_fields();
+std::span<const BuiltInField> built_in_fields();
 /// More such fields. They are not reserved: a scenario's own names hide them.
-std::span<const FieldInfo> unreserved_fields();
+std::span<const BuiltInField> unreserved_fields();
 std::vector<std::string> field_names();
 
 /// What a name in a formula refers to.
