@@ -16,6 +16,7 @@ std::unique_ptr<Command> measure_command();
 std::unique_ptr<Command> list_command();
 std::unique_ptr<Command> show_command();
 std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> schema_command();
 std::unique_ptr<Command> info_command();
 
 }  // namespace covey::cli

@@ -25,6 +25,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
            list_command,
            show_command,
            check_command,
+           schema_command,
            info_command,
        }) {
     commands.push_back(make());

@@ -1,7 +1,7 @@
 # All of the viewer's server but its sockets, so that tests and the fuzzer can call it.
-add_library(covey_site STATIC brush.cc commands.cc frame_share.cc gallery.cc guard.cc histogram.cc journal.cc live_site.cc
-                              recording_site.cc reports.cc request_queue.cc request_target.cc session.cc
-                              session_thread.cc site.cc thumbnails.cc)
+add_library(covey_site STATIC brush.cc commands.cc frame_share.cc gallery.cc guard.cc histogram.cc journal.cc
+                              json_schema.cc live_site.cc recording_site.cc reports.cc request_queue.cc
+                              request_target.cc session.cc session_thread.cc site.cc thumbnails.cc vocabulary.cc)
 target_include_directories(covey_site PUBLIC ..)
 target_link_libraries(covey_site PUBLIC covey_render)
 

@@ -10,6 +10,7 @@
 #include "server/gallery.h"
 #include "server/histogram.h"
 #include "server/reports.h"
+#include "server/vocabulary.h"
 
 namespace covey::server {
 
@@ -24,6 +25,7 @@ HttpResponse LiveSite::route(const HttpRequest& request) {
   if (path == "/api/frame") return frame(request);
   if (path == "/api/world") return HttpResponse::json(world_report(*session_.lock()));
   if (path == "/api/series") return HttpResponse::json(series_report(session_.lock()->series()));
+  if (path == "/api/vocabulary") return HttpResponse::json(vocabulary_report());
   if (path == "/api/histogram") {
     // The run goes on while the copy is sorted into bins.
     const auto values = histogram_values(session_.lock()->simulation(), request.text("species"), request.text("field"));
