@@ -1,6 +1,7 @@
 import { changes, describeProblem, element } from "../dom";
+import type { Vocabulary } from "../editing/vocabulary";
 import type { Frame, Problem, Status } from "../protocol";
-import { Refusal } from "../sources/source";
+import { Refusal, requestJson } from "../sources/source";
 import type { Panel, Studio } from "../studio";
 import { loadDraft, storeDraft } from "./drafts";
 import { TextField } from "./text-field";
@@ -43,6 +44,13 @@ export class Editor implements Panel {
       () => void this.apply(),
       () => this.keepDraft(),
     );
+    if (studio.world.live) {
+      // The field works without a vocabulary, and the page reports by itself when covey does not answer.
+      requestJson<Vocabulary>("vocabulary").then(
+        (vocabulary) => this.field.assist(vocabulary),
+        () => undefined,
+      );
+    }
     const apply = (): void => {
       this.field.view.focus();
       void this.apply();

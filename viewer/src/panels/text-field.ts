@@ -2,10 +2,14 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { completion } from "../editing/completion";
+import { hover } from "../editing/hover";
+import type { Vocabulary } from "../editing/vocabulary";
 import type { Problem } from "../protocol";
+import "../style/editing.css";
 
 const highlights = HighlightStyle.define([
   { tag: tags.comment, color: "var(--quiet)", fontStyle: "italic" },
@@ -18,8 +22,15 @@ const highlights = HighlightStyle.define([
 export class TextField {
   readonly view = new EditorView();
   private readonly extensions: Extension;
+  /** Completion and hover, which are added once the vocabulary has come. */
+  private assistance: Extension = [];
+  private readonly assistanceSlot = new Compartment();
 
-  constructor(readOnly: boolean, onApply: () => void, onEdit: () => void) {
+  constructor(
+    private readonly readOnly: boolean,
+    onApply: () => void,
+    onEdit: () => void,
+  ) {
     const run = (): boolean => {
       if (!readOnly) onApply();
       return true;
@@ -45,7 +56,14 @@ export class TextField {
 
   /** Begins afresh, with nothing to undo. */
   load(text: string): void {
-    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    const extensions = [this.extensions, this.assistanceSlot.of(this.assistance)];
+    this.view.setState(EditorState.create({ doc: text, extensions }));
+  }
+
+  /** From now on it explains words on hover and, unless it is read-only, completes them. */
+  assist(vocabulary: Vocabulary): void {
+    this.assistance = [hover(vocabulary), this.readOnly ? [] : completion(vocabulary)];
+    this.view.dispatch({ effects: this.assistanceSlot.reconfigure(this.assistance) });
   }
 
   /** An edit, which can be undone. */
