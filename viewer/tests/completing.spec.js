@@ -135,6 +135,8 @@ test("a formula is offered the names that are in its reach", async ({ page, view
   await expectOffers(page, 'move.speed = "sum(| for mate in flock)"', "mate distance", ofHawk);
   await expectOffers(page, 'when.if = "in_state(', "calm scared", "dive");
   await expectExactly(page, 'when = { event = "Alarm", say = "from {event.', "sender value");
+  await expectExactly(page, 'move.speed = "smooth(|"\n[species.patch]\ngrid = 1\nvars.scent = 0', "scent");
+  await expectOffers(page, '[functions]\n"lure(gain)" = "', `gain ${ofBird} ${ofHawk} other`, "rest");
   await expectOffers(page, '[run]\nuntil = "', "bird order vision", `${ofBird} ${ofHawk} settled`);
   await expectOffers(page, '[run]\nsteps = "', "vision", "order bird");
   await expectOffers(page, '[[at]]\nremove = { species = "hawk", where = "', ofHawk, "flock pull");
@@ -164,9 +166,7 @@ test("the list opens while typing, and takes only Tab or a choice", async ({ pag
   await expect(list(page).getByRole("option").first()).toContainText("separation(s, gap)A push from each");
   await page.keyboard.press("Tab");
   await typeThen("flo", "Tab");
-  await page.keyboard.type(", 1.5");
-  await page.keyboard.press("End");
-  await page.keyboard.type('" # cou');
+  await page.keyboard.type(', 1.5)" # cou');
   await expect(list(page)).toBeHidden();
   expect(await lastLines(page, 3)).toEqual([
     "one_per_cell = false",

@@ -30,12 +30,12 @@ function worthOffering({ caret, offers }: Place): Offer[] {
   });
 }
 
-/** The text to put in, on either side of the new cursor. `rest` is what follows on the line. */
-function insertionOf({ word, sort, parameters }: Offer, { caret, inFormula }: Place, rest: string): [string, string] {
-  if (sort === "key" && !/^["']?\s*=/.test(rest)) return [`${word} = `, ""];
-  if (sort === "function" && !/^\s*\(/.test(rest)) return parameters === "()" ? [`${word}()`, ""] : [`${word}(`, ")"];
-  if (caret.on === "bare value" && sort !== "literal") return [`"${word}"`, ""];
-  return caret.on === "open string" && !inFormula && caret.item.source?.startsWith('"') ? [`${word}"`, ""] : [word, ""];
+/** The text to put in. `rest` is what follows on the line. */
+function insertionOf({ word, sort, parameters }: Offer, { caret, inFormula }: Place, rest: string): string {
+  if (sort === "key" && !/^["']?\s*=/.test(rest)) return `${word} = `;
+  if (sort === "function" && !/^\s*\(/.test(rest)) return parameters === "()" ? `${word}()` : `${word}(`;
+  if (caret.on === "bare value" && sort !== "literal") return `"${word}"`;
+  return caret.on === "open string" && !inFormula && caret.item.source?.startsWith('"') ? `${word}"` : word;
 }
 
 function optionOf(offer: Offer, place: Place): Option {
@@ -43,10 +43,10 @@ function optionOf(offer: Offer, place: Place): Option {
     // A string that is left open takes in the rest of its line, which must stay.
     const replaced = place.caret.on === "open string" ? /^[\w.]*/.exec(place.after)![0] : place.after;
     const to = cursor + (view.state.sliceDoc(cursor, cursor + replaced.length) === replaced ? replaced.length : 0);
-    const [head, tail] = insertionOf(offer, place, view.state.sliceDoc(to, view.state.doc.lineAt(to).to));
+    const insert = insertionOf(offer, place, view.state.sliceDoc(to, view.state.doc.lineAt(to).to));
     view.dispatch({
-      changes: { from, to, insert: head + tail },
-      selection: { anchor: from + head.length },
+      changes: { from, to, insert },
+      selection: { anchor: from + insert.length },
       annotations: pickedCompletion.of(option),
       userEvent: "input.complete",
       scrollIntoView: true,

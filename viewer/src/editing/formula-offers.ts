@@ -45,7 +45,9 @@ export class FormulaPlace {
   ) {
     const { reach } = role.key;
     const hasNeighbour = reach === "pair" || reach === "caller";
-    if (reach === "agent" || hasNeighbour) this.agents = role.owner ? [role.owner] : own.ownersBy("species", role);
+    if (reach === "caller") this.agents = own.species;
+    else if (reach === "agent" || reach === "pair")
+      this.agents = role.owner ? [role.owner] : own.ownersBy("species", role);
     if (hasNeighbour) this.neighbours = role.table.entries.has("of") ? own.ownersBy("of", role) : own.species;
     this.brackets = openBrackets(before);
     for (const bracket of this.brackets) this.enter(bracket);
@@ -63,9 +65,19 @@ export class FormulaPlace {
       return this.own.of(this.own.ownersBy(this.role.key.owner, this.role), "state").map(ownOffer);
     }
     const call = this.brackets.at(-1);
+    if (call && this.takesCellVariable(call)) return this.own.of(this.speciesOf("here"), "variable").map(ownOffer);
     if (call?.name !== "in_state") return [...this.values(), ...this.functions()];
     if (call.commas > 0) return this.own.of(this.speciesOf(call.firstArgument), "state").map(ownOffer);
     return [...this.own.of(this.agents ?? [], "state").map(ownOffer), ...this.values()];
+  }
+
+  private takesCellVariable({ name, commas }: OpenBracket): boolean {
+    return (
+      commas === 0 &&
+      this.functions().some(
+        ({ word, parameters, item }) => word === name && !item && parameters!.startsWith("(variable,"),
+      )
+    );
   }
 
   /** After its first argument, an aggregate's formula is about each member of that species or sense. */
