@@ -22,6 +22,7 @@ dependencies:
   - nlohmann_json
   - tbb-devel
   - tomlplusplus
+  - utfcpp
   - xbyak
   - xxhash
   - zlib

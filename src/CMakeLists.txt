@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(FAST_FLOAT_INCLUDE fast_float/fast_float.h REQUIRED)
+find_path(UTFCPP_INCLUDE utf8.h REQUIRED)
 find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
@@ -20,7 +21,7 @@ target_link_libraries(covey_io_objects PRIVATE ${io_libraries})
 foreach(layer covey_core_objects covey_io_objects)
   target_compile_definitions(${layer} PRIVATE COVEY_VERSION="${PROJECT_VERSION}")
   target_include_directories(${layer} PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
-  target_include_directories(${layer} SYSTEM PRIVATE ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE})
+  target_include_directories(${layer} SYSTEM PRIVATE ${XXHASH_INCLUDE} ${FAST_FLOAT_INCLUDE} ${UTFCPP_INCLUDE})
   set_target_properties(${layer} PROPERTIES UNITY_BUILD_MODE GROUP)
 endforeach()
 

@@ -15,7 +15,7 @@ include("${root}/cmake/embed.cmake")
 # The folder of HEADERS also holds others, such as iconv.h, that would hide Emscripten's own.
 set(headers "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${headers}")
-foreach(name fast_float fmt hwy nlohmann toml++ xxhash.h)
+foreach(name fast_float fmt hwy nlohmann toml++ utf8 utf8.h xxhash.h)
   file(CREATE_LINK "${HEADERS}/${name}" "${headers}/${name}" SYMBOLIC)
 endforeach()
 
@@ -64,5 +64,5 @@ set_target_properties(engine PROPERTIES LINKER_LANGUAGE CXX)
 # The page's content security policy forbids `eval`. The compiler's recursion needs the stack of a native program, which
 # stands first in memory so that an overflow traps.
 target_link_options(engine PRIVATE -O2 -msimd128 -fwasm-exceptions -lembind -Wno-version-check -sMODULARIZE -sENVIRONMENT=web
-                    -sDYNAMIC_EXECUTION=0 -sSTACK_SIZE=8MB -Wl,--stack-first -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB
+                    -sDYNAMIC_EXECUTION=0 -sSTACK_SIZE=8MB -Wl,--stack-first -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sMAXIMUM_MEMORY=2GB
                     -sINCOMING_MODULE_JS_API=wasmBinary -sFORCE_FILESYSTEM -sEXPORTED_RUNTIME_METHODS=FS)

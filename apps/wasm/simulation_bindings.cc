@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/limits.h"
+#include "formula/generated_once.h"
 #include "io/checkpoint.h"
 #include "wasm/model.h"
 
@@ -142,6 +143,12 @@ void send_event(Simulation& run, const std::string& event, const Js& value) {
   run.send(event, value.isUndefined() ? Value() : value_from(run, value));
 }
 
+/// For tests: from now on code is generated for even the least work. Gives the number of loops generated so far.
+double generate_eagerly() {
+  static const detail::GeneratedOnce::Eager eager;
+  return static_cast<double>(detail::GeneratedOnce::Eager::loops);
+}
+
 Js bundled_names() { return Js::array(Scenario::bundled()); }
 Js bundled_text(const std::string& name) { return js_text(Scenario::bundled_text(name)); }
 Js version_text() { return js_text(version()); }
@@ -166,6 +173,7 @@ EMSCRIPTEN_BINDINGS(simulation) {
       .function("send", guarded<send_event>);
   emscripten::function("begin", guarded<begin_run>);
   emscripten::function("restore", guarded<restore_run>);
+  emscripten::function("generateEagerly", guarded<generate_eagerly>);
   emscripten::function("bundled", guarded<bundled_names>);
   emscripten::function("bundledText", guarded<bundled_text>);
   emscripten::function("version", guarded<version_text>);

@@ -10,4 +10,5 @@ dependencies:
   - libhwy>=1.4
   - nlohmann_json
   - tomlplusplus
+  - utfcpp
   - xxhash

@@ -19,6 +19,7 @@ dependencies:
   - libpng
   - nlohmann_json
   - tomlplusplus
+  - utfcpp
   - xbyak
   - xxhash
   - zlib

@@ -1,10 +1,10 @@
 #include "base/encoding.h"
 
 #include <iconv.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cerrno>
 #include <cstdint>
 #include <utility>
@@ -87,33 +87,10 @@ std::string from_windows_1252(std::string_view bytes) {
   return text;
 }
 
-/// The length of the UTF-8 character that `bytes` starts with, or 0 if it starts with none. glibc's iconv could say,
-/// but only with a module that static programs and small containers lack.
-std::size_t character_length(std::string_view bytes) {
-  const auto first = static_cast<std::uint8_t>(bytes[0]);
-  if (first < 0x80) return 1;
-  const std::size_t length = std::countl_one(first);
-  if (length == 1 || length > 4 || length > bytes.size()) return 0;
-  std::uint32_t code = first & (0x7FU >> length);
-  for (const char byte : bytes.substr(1, length - 1)) {
-    if ((byte & 0xC0) != 0x80) return 0;
-    code = code << 6U | (byte & 0x3FU);
-  }
-  constexpr std::array<std::uint32_t, 5> least_code_of_length = {0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= least_code_of_length[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
-}
-
 }  // namespace
 
 std::size_t valid_utf8_length(std::string_view bytes) {
-  std::size_t valid = 0;
-  while (valid < bytes.size()) {
-    const std::size_t length = character_length(bytes.substr(valid));
-    if (length == 0) break;
-    valid += length;
-  }
-  return valid;
+  return static_cast<std::size_t>(utf8::find_invalid(bytes.begin(), bytes.end()) - bytes.begin());
 }
 
 std::string to_utf8(std::string_view bytes) {

@@ -43,7 +43,8 @@ struct MachineCode {
   std::shared_ptr<void> memory;
 };
 
-/// A function for each loop, which needs AVX2. None at all where the host cannot generate code, or may not run it.
+/// A function for each loop, which needs AVX2 or WebAssembly. None at all where the host cannot generate code, or may
+/// not run it.
 MachineCode generate(std::span<const LaneCode> loops);
 
 }  // namespace covey::detail::host

@@ -23,7 +23,11 @@ struct CandidateRange {
 /// A loop over rows, a vector at a time, in terms that a host can turn into machine code one for one. A truth is a lane
 /// with all bits set or none.
 struct LaneCode {
+#ifdef __wasm__
+  static constexpr std::size_t width = 2;
+#else
   static constexpr std::size_t width = 4;
+#endif
   using Id = std::uint32_t;
 
   enum class Op : std::uint8_t {

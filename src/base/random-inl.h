@@ -37,8 +37,12 @@ HWY_INLINE void philox_round(Bits& first, Bits& second, Bits key) {
 
 /// The low 64 bits of a product.
 HWY_INLINE Bits times(Bits a, std::uint64_t factor) {
+#if HWY_ARCH_WASM
+  return a * all_bits(factor);
+#else
   const Bits low = all_bits(factor), high = all_bits(factor >> 32U);
   return low_product(a, low) + hn::ShiftLeft<32>(low_product(a, high) + low_product(hn::ShiftRight<32>(a), low));
+#endif
 }
 
 /// `lot` in each lane.

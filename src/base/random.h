@@ -12,13 +12,27 @@ namespace covey::detail {
 
 inline constexpr std::uint64_t philox_multiplier = 0xD2B74407B1CE6E93U, philox_key_step = 0x9E3779B97F4A7C15U;
 
+/// The high and the low half of a product.
+constexpr std::array<std::uint64_t, 2> wide_product(std::uint64_t a, std::uint64_t b) {
+#ifdef __wasm__
+  // It has no such instruction, and would call a function that multiplies 128 bits by 128.
+  const std::uint64_t a_low = a & UINT32_MAX, a_high = a >> 32U, b_low = b & UINT32_MAX, b_high = b >> 32U;
+  const std::uint64_t cross = a_high * b_low + (a_low * b_low >> 32U);
+  const std::uint64_t middle = a_low * b_high + (cross & UINT32_MAX);
+  return {a_high * b_high + (cross >> 32U) + (middle >> 32U), a * b};
+#else
+  const __uint128_t product = __uint128_t{a} * b;
+  return {static_cast<std::uint64_t>(product >> 64U), static_cast<std::uint64_t>(product)};
+#endif
+}
+
 /// Philox2x64-10, of Salmon, Moraes, Dror and Shaw (2011). Their Random123 library is not on conda-forge.
 constexpr std::array<std::uint64_t, 2> philox(std::uint64_t first, std::uint64_t second, std::uint64_t key) {
 #pragma GCC unroll 10
   for (int round = 0; round < 10; ++round) {
-    const __uint128_t product = __uint128_t{philox_multiplier} * first;
-    first = static_cast<std::uint64_t>(product >> 64U) ^ key ^ second;
-    second = static_cast<std::uint64_t>(product);
+    const auto [high, low] = wide_product(philox_multiplier, first);
+    first = high ^ key ^ second;
+    second = low;
     key += philox_key_step;
   }
   return {first, second};

@@ -220,7 +220,7 @@ bool NeighbourSearch::run_generated(const Query& query, const PairProgram& progr
     operands_[first_result + index] = column(query.results[index]);
 
   const bool shared = !query.search.joint_grid && find_shared_candidates(searchers, targets_, self, candidates_);
-  if (!shared) find_candidates(query, searchers, traversal_for(Simd::avx2));
+  if (!shared) find_candidates(query, searchers, traversal_for(simd_ == Simd::avx512 ? Simd::avx2 : simd_));
   const LaneArguments arguments{operands_.data(),          memory.data(),   searchers.count, candidates_.ranges.data(),
                                 candidates_.starts.data(), shared ? 0U : 1U};
   return code->functions[0](&arguments);

@@ -8,84 +8,17 @@
 #include <list>
 
 #include "base/buffer.h"
+#include "base/lane_steps.h"
 
 namespace covey::detail::host::x86 {
 namespace {
 
 using LaneOp = LaneCode::Op;
 using Kind = LaneCode::Statement::Kind;
+using Step = LaneStep;
 using Xbyak::Ymm;
 
 constexpr int vector_registers = 16;
-
-/// A value to compute, or a statement to carry out.
-struct Step {
-  std::optional<LaneCode::Statement> statement;
-  LaneCode::Value value;
-  /// The steps that give its arguments.
-  std::vector<std::size_t> args;
-  /// Which of the vectors of rows that go side by side it is for.
-  std::size_t copy = 0;
-};
-
-/// Puts each value before the first statement that needs it.
-class StepList {
- public:
-  StepList(const LaneCode& code, std::size_t copies) : code_(code), copies_(copies) {}
-
-  std::vector<Step> of(const LaneCode::Section& section) {
-    std::vector<std::size_t> skipped_from;
-    for (const LaneCode::Statement& statement : section) {
-      if (statement.kind == Kind::end) {
-        std::erase_if(known_, [&](const auto& value) { return value.second >= skipped_from.back(); });
-        skipped_from.pop_back();
-        add({statement});
-        continue;
-      }
-      add({statement, {}, {step_of(statement.value)}});
-      if (statement.kind == Kind::if_any) skipped_from.push_back(steps_.size());
-    }
-    return std::move(steps_);
-  }
-
- private:
-  static bool is_same_for_all(const LaneCode::Value& value) {
-    return value.op == LaneOp::constant || value.op == LaneOp::single;
-  }
-
-  /// Adds a step for each copy, and gives the first.
-  std::size_t add(Step step) {
-    for (; step.copy < copies_; ++step.copy) {
-      steps_.push_back(step);
-      for (std::size_t& arg : step.args) arg += is_same_for_all(steps_[arg].value) ? 0 : 1;
-    }
-    return steps_.size() - copies_;
-  }
-
-  std::size_t step_of(LaneCode::Id wanted) {
-    for (std::vector<LaneCode::Id> stack{wanted}; !stack.empty();) {
-      const LaneCode::Id id = stack.back();
-      Step step{{}, code_.values[id]};
-      for (std::size_t index = 0; index < LaneCode::arity(step.value.op); ++index) {
-        const auto found = known_.find(step.value.args[index]);
-        if (found == known_.end()) break;
-        step.args.push_back(found->second);
-      }
-      if (step.args.size() < LaneCode::arity(step.value.op)) {
-        stack.push_back(step.value.args[step.args.size()]);
-        continue;
-      }
-      if (!known_.contains(id)) known_[id] = add(std::move(step));
-      stack.pop_back();
-    }
-    return known_[wanted];
-  }
-
-  const LaneCode& code_;
-  std::size_t copies_;
-  std::map<LaneCode::Id, std::size_t> known_;
-  std::vector<Step> steps_;
-};
 
 /// Writes steps as instructions. When registers run out, the value whose next use is furthest goes to the stack.
 class SectionWriter {
@@ -332,7 +265,7 @@ class SectionWriter {
 }  // namespace
 
 void write_section(Frame& frame, const LaneCode::Section& section, std::size_t copies) {
-  SectionWriter(frame, StepList(frame.code, copies).of(section)).write();
+  SectionWriter(frame, steps_of(frame.code, section, copies)).write();
 }
 
 }  // namespace covey::detail::host::x86

@@ -27,7 +27,7 @@ PUBLIC_HEADERS = {
 }
 
 # The core may use these libraries, and the standard library without its files, threads, clocks and signals.
-CORE_LIBRARIES = re.compile(r"(embedded|fast_float|fmt|hwy|toml\+\+)/.*|iconv\.h|xxhash\.h")
+CORE_LIBRARIES = re.compile(r"(embedded|fast_float|fmt|hwy|toml\+\+)/.*|iconv\.h|utf8\.h|xxhash\.h")
 NEEDS_A_SYSTEM = re.compile(
     r"filesystem|fstream|iostream|cstdio|chrono|ctime|csignal|execution|thread|stop_token|future"
     r"|mutex|shared_mutex|condition_variable|semaphore|latch|barrier"

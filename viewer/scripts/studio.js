@@ -15,7 +15,8 @@ function writeIfChanged(path, text) {
 
 const engineCredits =
   "covey is under the MIT licence. It holds Emscripten and musl (MIT), LLVM's libc++ (Apache 2.0 with exceptions), " +
-  "Highway (c) Google LLC (Apache 2.0), xxHash (c) Yann Collet (BSD 2-clause), and under the MIT licence {fmt} (c) " +
+  "Highway (c) Google LLC (Apache 2.0), xxHash (c) Yann Collet (BSD 2-clause), UTF8-CPP (c) Nemanja Trifunovic (Boost), " +
+  "and under the MIT licence {fmt} (c) " +
   "Victor Zverovich, toml++ (c) Mark Gillard, fast_float (c) its authors, JSON for Modern C++ (c) Niels Lohmann, " +
   "fast-png and iobuffer (c) Michaël Zasso, and fflate (c) Arjun Barrett.";
 const pageCredits =

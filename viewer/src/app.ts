@@ -16,12 +16,12 @@ import type { CellChoice, Command, Frame, Theme, World } from "./protocol";
 import { type FrameSink, Refusal, type Source } from "./sources/source";
 import { listenForGestures } from "./stage/gestures";
 import { Stage } from "./stage/stage";
-import type { Panel, Studio } from "./studio";
+import type { Panel, Viewer } from "./viewer";
 
 const tickMilliseconds = 150;
 
 /** What the studio adds to the page, or does in another way. */
-export interface Extras extends Partial<Pick<Studio, "saveText" | "thumbnail">> {
+export interface Extras extends Partial<Pick<Viewer, "saveText" | "thumbnail">> {
   /** They stand before the other buttons, among the notices, and above the scenario's text. */
   buttons?: HTMLElement[];
   notices?: HTMLElement[];
@@ -31,7 +31,7 @@ export interface Extras extends Partial<Pick<Studio, "saveText" | "thumbnail">> 
 }
 
 /** Lays out the page, and passes frames from the source to the stage and the panels. */
-export class App implements Studio, FrameSink {
+export class App implements Viewer, FrameSink {
   readonly stage = new Stage();
   theme: Theme = matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark";
   colouring = "species";

@@ -19,13 +19,13 @@ bool has_memory_for(std::size_t /*bytes*/) { return true; }
 
 void prefer_huge_pages(void* /*start*/, std::size_t /*bytes*/) {}
 
-// The WebAssembly build has its own, in apps/wasm.
+// The WebAssembly build has its own of these, in apps/wasm.
 #ifndef __EMSCRIPTEN__
 Raster decode_png(std::string_view /*bytes*/, RasterShape /*wanted*/) {
   throw InputError("this build of covey reads no PNG. Save the map as CSV.");
 }
-#endif
 
 MachineCode generate(std::span<const LaneCode> /*loops*/) { return {}; }
+#endif
 
 }  // namespace covey::detail::host

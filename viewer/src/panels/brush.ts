@@ -1,7 +1,7 @@
 import { changes, element } from "../dom";
 import type { Value, World } from "../protocol";
 import type { Stroke } from "../stage/gestures";
-import type { Studio } from "../studio";
+import type { Viewer } from "../viewer";
 
 /** In cells, beyond the one under the pointer. */
 const reaches = [0, 1, 2, 5, 10, 20, 50];
@@ -32,7 +32,7 @@ export class Brush {
   private paintables: Paintable[] = [];
   private readonly isNewGrid = changes();
 
-  constructor(private readonly studio: Studio) {
+  constructor(private readonly viewer: Viewer) {
     this.width.append(...reaches.map((reach) => element("option", { value: reach }, `${2 * reach + 1} wide`)));
     this.what.onchange = () => this.offerValues();
   }
@@ -43,7 +43,7 @@ export class Brush {
 
   /** In pixels. */
   get radius(): number {
-    return (Number(this.width.value) + 0.5) * (this.studio.world.grid?.side ?? 0) * this.studio.stage.camera.scale;
+    return (Number(this.width.value) + 0.5) * (this.viewer.world.grid?.side ?? 0) * this.viewer.stage.camera.scale;
   }
 
   showWorld(world: World): void {
@@ -56,9 +56,9 @@ export class Brush {
 
   /** Dabs follow one another closely enough to leave no gap, however fast the pointer is. */
   stroke(startX: number, startY: number): Stroke {
-    const { studio } = this;
+    const { viewer } = this;
     const { name } = this.paintables[this.what.selectedIndex];
-    const [value, reach, { cells }] = [this.value(), Number(this.width.value), studio.stage];
+    const [value, reach, { cells }] = [this.value(), Number(this.width.value), viewer.stage];
     if (value === undefined || !cells) return { move: () => undefined, end: () => undefined };
     let last: { column: number; row: number } | undefined;
     const move = (x: number, y: number): void => {
@@ -72,7 +72,7 @@ export class Brush {
         return cells.point(along("column") + 0.5, along("row") + 0.5).toArray();
       });
       last = to;
-      void studio.send({ do: "paint", name, value, positions, reach });
+      void viewer.send({ do: "paint", name, value, positions, reach });
     };
     move(startX, startY);
     return { move, end: () => undefined };
@@ -93,7 +93,7 @@ export class Brush {
     const parts = this.typed.value.replace(/^\s*\[|\]\s*$/g, "").split(",");
     const numbers = parts.map((part) => (part.trim() ? Number(part) : NaN));
     if (numbers.length === values && numbers.every(Number.isFinite)) return values === 1 ? numbers[0] : numbers;
-    this.studio.notify(
+    this.viewer.notify(
       `${name} takes ${values === 1 ? "a number, such as 0.5" : `${values} numbers with commas between`}.`,
     );
     return undefined;

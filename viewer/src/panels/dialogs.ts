@@ -1,6 +1,6 @@
 import { element, iconButton } from "../dom";
 import { requestJson } from "../sources/source";
-import type { Studio } from "../studio";
+import type { Viewer } from "../viewer";
 
 export function showDialog(title: string, content: HTMLElement): HTMLDialogElement {
   const close = iconButton("close", "Close", "", () => dialog.close());
@@ -25,13 +25,13 @@ interface GalleryEntry {
   place: number;
 }
 
-export async function showGallery(studio: Studio): Promise<void> {
+export async function showGallery(viewer: Viewer): Promise<void> {
   const entries = (await requestJson<GalleryEntry[]>("gallery")).sort((a, b) => a.place - b.place);
   // A picture takes a run of its scenario, so each is asked for only once it comes into sight.
   const inSight = new IntersectionObserver((sightings) => {
     for (const { target } of sightings.filter(({ isIntersecting }) => isIntersecting)) {
       inSight.unobserve(target);
-      studio.thumbnail(target.getAttribute("data-name")!).then(
+      viewer.thumbnail(target.getAttribute("data-name")!).then(
         (address) => target.setAttribute("src", address),
         () => undefined,
       );
@@ -39,9 +39,9 @@ export async function showGallery(studio: Studio): Promise<void> {
   });
   const card = ({ name, title, about }: GalleryEntry): HTMLElement => {
     const open = (): void => {
-      if (!studio.askToDiscardText()) return;
+      if (!viewer.askToDiscardText()) return;
       dialog.close();
-      void studio.send({ do: "open", name });
+      void viewer.send({ do: "open", name });
     };
     const picture = element("img", { alt: "", "data-name": name });
     inSight.observe(picture);

@@ -2,7 +2,7 @@ import { changes, describeProblem, element } from "../dom";
 import type { Vocabulary } from "../editing/vocabulary";
 import type { Frame, Problem, Status } from "../protocol";
 import { Refusal, requestJson } from "../sources/source";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 import { loadDraft, storeDraft } from "./drafts";
 import { TextField } from "./text-field";
 
@@ -37,14 +37,14 @@ export class Editor implements Panel {
   private isNewVerdict = changes();
   private readonly isNewFileFault = changes();
 
-  constructor(private readonly studio: Studio) {
-    const { canStir } = studio.source;
+  constructor(private readonly viewer: Viewer) {
+    const { canStir } = viewer.source;
     this.field = new TextField(
       !canStir,
       () => void this.apply(),
       () => this.keepDraft(),
     );
-    if (studio.world.live) {
+    if (viewer.world.live) {
       // The field works without a vocabulary, and the page reports by itself when covey does not answer.
       requestJson<Vocabulary>("vocabulary").then(
         (vocabulary) => this.field.assist(vocabulary),
@@ -94,7 +94,7 @@ export class Editor implements Panel {
   }
 
   showFrame({ status }: Frame): void {
-    const { name, text, live } = this.studio.world;
+    const { name, text, live } = this.viewer.world;
     const refused = status?.refused;
     const offer = { name, text: refused?.text || text, edited: !refused?.fromFile && Boolean(live?.edited) };
     const last = this.offer;
@@ -102,7 +102,7 @@ export class Editor implements Panel {
     this.status = status;
     if (offer.name !== last?.name || offer.text !== last.text || offer.edited !== last.edited) this.receive(offer);
     if (this.isNewFileFault(refused?.problem ?? null) && refused?.fromFile) {
-      this.studio.notify(`The file has a fault, so the old model goes on. ${describeProblem(refused.problem)}`);
+      this.viewer.notify(`The file has a fault, so the old model goes on. ${describeProblem(refused.problem)}`);
     }
     this.showVerdict();
   }
@@ -111,7 +111,7 @@ export class Editor implements Panel {
     this.offered = withPlainLineEnds(text);
     if (edited && this.applied.has(text)) return this.showStanding();
     if (!this.unsaved) {
-      const draft = this.studio.source.canStir && name !== this.name ? loadDraft(name) : undefined;
+      const draft = this.viewer.source.canStir && name !== this.name ? loadDraft(name) : undefined;
       if ((draft ?? this.offered) !== this.field.text) this.field.load(draft ?? this.offered);
       // A draft that was applied before the page was reloaded is running, yet is still in no file.
       this.saved = edited && draft !== undefined ? "" : this.offered;
@@ -120,13 +120,13 @@ export class Editor implements Panel {
       this.saved = this.offered;
     }
     if (this.field.text !== this.offered) {
-      this.studio.notify("The Text tab holds your unsaved draft, which is not the scenario that runs.");
+      this.viewer.notify("The Text tab holds your unsaved draft, which is not the scenario that runs.");
     }
     this.keepDraft();
   }
 
   private keepDraft(): void {
-    if (this.name !== undefined && this.studio.source.canStir) {
+    if (this.name !== undefined && this.viewer.source.canStir) {
       storeDraft(this.name, this.unsaved ? this.field.text : undefined);
     }
     this.showStanding();
@@ -151,7 +151,7 @@ export class Editor implements Panel {
 
   download(): void {
     this.saved = this.field.text;
-    this.studio.saveText(this.saved);
+    this.viewer.saveText(this.saved);
     this.keepDraft();
   }
 
@@ -159,7 +159,7 @@ export class Editor implements Panel {
     const { text } = this.field;
     this.applied.add(text);
     try {
-      await this.studio.source.command({ do: "edit", text });
+      await this.viewer.source.command({ do: "edit", text });
       this.refusal = undefined;
     } catch (error) {
       this.refusal = error instanceof Refusal ? error.problem : { message: "covey does not answer." };
@@ -169,7 +169,7 @@ export class Editor implements Panel {
   }
 
   private showVerdict(): void {
-    const { live } = this.studio.world;
+    const { live } = this.viewer.world;
     const problem = this.refusal ?? this.status?.refused?.problem ?? this.status?.fault;
     const overrides = live?.overrides.length ? [`Set on the command line: ${live.overrides.join(", ")}`] : [];
     const notes = [...overrides, ...(live?.warnings ?? [])];

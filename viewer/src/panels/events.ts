@@ -1,6 +1,6 @@
 import { changes, element, grouped, swatch } from "../dom";
 import type { Frame, LogEntry } from "../protocol";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 
 const filters = [
   { label: "reports", kinds: ["said"], on: true },
@@ -16,7 +16,7 @@ const firstLength = 200;
 export class EventList {
   readonly root = element("ol", { class: "log", onkeydown: (event: KeyboardEvent) => this.moveFocus(event) });
 
-  constructor(private readonly studio: Studio) {}
+  constructor(private readonly viewer: Viewer) {}
 
   /** While the keyboard is in the list it should not be shown anew, or the line would run away. */
   get inUse(): boolean {
@@ -24,15 +24,15 @@ export class EventList {
   }
 
   show(events: LogEntry[]): void {
-    const { studio, inUse } = this;
+    const { viewer, inUse } = this;
     const line = ({ step, id, species, text }: LogEntry, index: number): HTMLElement => {
       // A running list is replaced between the press and the release, so that no click would come.
-      const choose = (): void => studio.select(id);
+      const choose = (): void => viewer.select(id);
       const button = element(
         "button",
         { tabindex: index === events.length - 1 ? 0 : -1, onpointerdown: choose, onclick: choose },
         element("span", { class: "figure quiet" }, String(step)),
-        swatch(studio.world.species[species]?.color[studio.theme] ?? "none"),
+        swatch(viewer.world.species[species]?.color[viewer.theme] ?? "none"),
         element("span", {}, text),
       );
       return element("li", {}, button);
@@ -62,8 +62,8 @@ export class Events implements Panel {
   private readonly isNewRun = changes();
   private readonly isNewMoment = changes();
 
-  constructor(private readonly studio: Studio) {
-    this.list = new EventList(studio);
+  constructor(private readonly viewer: Viewer) {
+    this.list = new EventList(viewer);
     const chips = element("div", { class: "chips" }, ...this.chips);
     this.root = element(
       "section",
@@ -82,8 +82,8 @@ export class Events implements Panel {
     const kinds = filters.flatMap(({ kinds }, index) => (this.boxes[index].checked ? kinds : []));
     const tallies = kinds.flatMap((kind) => readings.events[kind] ?? []);
     const { length } = this;
-    if (!this.isNewMoment([status?.run, kinds, tallies, length, this.studio.theme])) return;
-    const events = await this.studio.source.events(kinds, length);
+    if (!this.isNewMoment([status?.run, kinds, tallies, length, this.viewer.theme])) return;
+    const events = await this.viewer.source.events(kinds, length);
     this.list.show(events);
 
     const missing = Math.max(0, tallies.reduce((sum, { count }) => sum + count, 0) - events.length);

@@ -1,7 +1,7 @@
 import { brief, changes, element, grouped, section, svg } from "../dom";
 import type { Bins, Frame, World } from "../protocol";
 import { requestJson } from "../sources/source";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 import { Axes } from "./axes";
 
 const height = 130;
@@ -47,7 +47,7 @@ export class Histogram implements Panel {
   private readonly isNewList = changes();
   private readonly isNewMoment = changes();
 
-  constructor(private readonly studio: Studio) {
+  constructor(private readonly viewer: Viewer) {
     this.choice.onchange = () => (this.restsUntil = 0);
     this.root = section("Histogram", element("div", { class: "choosers" }, this.choice), this.chart, this.note);
   }
@@ -66,7 +66,7 @@ export class Histogram implements Panel {
   }
 
   async tick({ status }: Frame): Promise<void> {
-    const { world, theme } = this.studio;
+    const { world, theme } = this.viewer;
     const { index, species, field } = this.subjects[this.choice.selectedIndex];
     const [begun, width] = [performance.now(), this.chart.clientWidth];
     const isScrolledAway = this.root.getBoundingClientRect().top > innerHeight && this.chart.hasChildNodes();

@@ -1,7 +1,7 @@
 import { brief, changes, describeProblem, element, iconButton, section, swatch } from "../dom";
 import type { Frame, Inspection, NamedValue, Sense } from "../protocol";
 import { arrowColour, senseColour, vectorLets } from "../stage/explanation";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 import { stateDiagram } from "./diagram";
 import { EventList } from "./events";
 import { ListRows } from "./lists";
@@ -34,9 +34,9 @@ export class Inspector implements Panel {
   private readonly isNewAgent = changes();
   private readonly isNewMoment = changes();
 
-  constructor(private readonly studio: Studio) {
+  constructor(private readonly viewer: Viewer) {
     const follow = (): void => {
-      const { stage } = studio;
+      const { stage } = viewer;
       if (stage.selected === undefined || stage.chosenCell !== undefined) this.chooseNext();
       if (stage.following) stage.fit();
       else stage.follow();
@@ -47,8 +47,8 @@ export class Inspector implements Panel {
       { "aria-keyshortcuts": "N", title: "Next (N)", onclick: () => this.chooseNext() },
       "Next",
     );
-    const close = iconButton("close", "Choose nobody", "Escape", () => studio.select(undefined));
-    this.events = new EventList(studio);
+    const close = iconButton("close", "Choose nobody", "Escape", () => viewer.select(undefined));
+    this.events = new EventList(viewer);
     this.eventsSection = section("Last events", this.events.root);
     this.root = element(
       "div",
@@ -61,15 +61,15 @@ export class Inspector implements Panel {
   }
 
   private chooseNext(): void {
-    const { current, selected = -Infinity } = this.studio.stage;
+    const { current, selected = -Infinity } = this.viewer.stage;
     if (!current?.frame.count) return;
     const { ids } = current.frame;
     const later = ids.filter((id) => id > selected);
-    this.studio.select([...(later.length ? later : ids)].reduce((a, b) => Math.min(a, b)));
+    this.viewer.select([...(later.length ? later : ids)].reduce((a, b) => Math.min(a, b)));
   }
 
   tick(frame: Frame): void {
-    const { stage, world, theme } = this.studio;
+    const { stage, world, theme } = this.viewer;
     const { selected, current } = stage;
     const inspection = frame.status?.inspection?.id === selected ? frame.status?.inspection : undefined;
     const fault = frame.status?.inspectionFault;
@@ -108,7 +108,7 @@ export class Inspector implements Panel {
   }
 
   private explain(inspection: Inspection): HTMLElement[] {
-    const look = this.studio.world.looks[this.studio.theme];
+    const look = this.viewer.world.looks[this.viewer.theme];
     const senses = inspection.senses.map((sense, index) => row(sense.name, senseText(sense), senseColour(look, index)));
     const lengths = vectorLets(inspection).map(({ value }) => Math.hypot(...(value as number[])));
     const arrows = vectorLets(inspection).map(({ name, value }, index) => {

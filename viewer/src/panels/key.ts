@@ -1,6 +1,6 @@
 import { brief, element, grouped, swatch } from "../dom";
 import { type Frame, hasLookColour, type KeyItem, shapeOf, shapes } from "../protocol";
-import type { Studio } from "../studio";
+import type { Viewer } from "../viewer";
 
 function row(name: string, figure: string, color: string | false, kind = ""): HTMLElement {
   const parts = [element("span", { title: name }, name), element("span", { class: "figure" }, figure)];
@@ -26,7 +26,7 @@ function cellRows(name: string, items: KeyItem[]): HTMLElement[] {
 }
 
 /** A row for each kind of link that is drawn. */
-export function linkRows({ world, theme }: Studio, { links }: Frame): HTMLElement[] {
+export function linkRows({ world, theme }: Viewer, { links }: Frame): HTMLElement[] {
   return world.links.flatMap(({ name, directed, shown, color }, kind) => {
     if (!shown || !links) return [];
     const [count, drawn] = [links.counts[kind], links.drawn[kind]];
@@ -36,7 +36,7 @@ export function linkRows({ world, theme }: Studio, { links }: Frame): HTMLElemen
 }
 
 /** The rows that say what the colours of each species mean, and how many have each. */
-export function speciesRows({ world, theme, colouring }: Studio, frame: Frame): HTMLElement[] {
+export function speciesRows({ world, theme, colouring }: Viewer, frame: Frame): HTMLElement[] {
   const showsLooks = colouring === "look" && world.hasLooks;
   const showsStates = colouring === "state" || showsLooks;
   let end = 0;

@@ -1,6 +1,6 @@
 import { changes, describeProblem, element } from "../dom";
 import type { Frame, World } from "../protocol";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 import { colourBar, linkRows, speciesRows } from "./key";
 
 /** What the colours mean, with live counts, and the choice of what to colour by. */
@@ -13,17 +13,17 @@ export class Legend implements Panel {
   private readonly key = element("div", { class: "key" });
   private readonly isNewChoice = changes();
 
-  constructor(private readonly studio: Studio) {
-    this.choice.onchange = () => studio.colourBy(this.choice.value);
+  constructor(private readonly viewer: Viewer) {
+    this.choice.onchange = () => viewer.colourBy(this.choice.value);
     this.choice.onclick = (event) => {
       // Only the shortcut key makes a click that no person made.
       if (event.isTrusted) return;
       this.choice.selectedIndex = (this.choice.selectedIndex + 1) % this.choice.length;
-      studio.colourBy(this.choice.value);
+      viewer.colourBy(this.choice.value);
     };
     const label = element("label", { class: "quiet" }, "colour by", this.choice);
-    this.cellChoice.onchange = () => studio.showCells({ by: this.cellChoice.value });
-    this.layer.oninput = () => studio.showCells({ layer: this.layer.valueAsNumber });
+    this.cellChoice.onchange = () => viewer.showCells({ by: this.cellChoice.value });
+    this.layer.oninput = () => viewer.showCells({ layer: this.layer.valueAsNumber });
     const cellLabels = [
       element("label", { class: "quiet", hidden: true }, "cells by", this.cellChoice),
       element("label", { class: "quiet", hidden: true }, this.layerNumber, this.layer),
@@ -50,16 +50,16 @@ export class Legend implements Panel {
       this.choice.replaceChildren(...names.map((name) => element("option", {}, name)));
       this.cellChoice.replaceChildren(...cellNames.map((name) => element("option", {}, name)));
     }
-    this.choice.value = this.studio.colouring;
+    this.choice.value = this.viewer.colouring;
     this.choice.parentElement!.hidden = agents.length === 0 && Boolean(grid);
     this.cellChoice.parentElement!.hidden = cellNames.length < 2;
     // A replay holds only one layer.
-    this.layer.parentElement!.hidden = !grid || dimensions === 2 || !this.studio.world.live;
+    this.layer.parentElement!.hidden = !grid || dimensions === 2 || !this.viewer.world.live;
     this.layer.max = String((grid?.counts[2] ?? 1) - 1);
   }
 
   tick(frame: Frame): void {
-    const { world, theme, colouring, stage, cells } = this.studio;
+    const { world, theme, colouring, stage, cells } = this.viewer;
     const look = world.looks[theme];
     if (frame.cells) {
       if (cells.by === undefined) this.cellChoice.value = frame.cells.by;
@@ -67,14 +67,14 @@ export class Legend implements Panel {
       this.layerNumber.textContent = `layer ${frame.cells.layer}`;
     }
 
-    const rows = speciesRows(this.studio, frame);
+    const rows = speciesRows(this.viewer, frame);
     if (colouring === "heading") {
       const stops = [...look.wheel].reverse().join(",");
       rows.push(element("div", { class: "wheel", style: `background:conic-gradient(from 90deg,${stops})` }));
     } else if (stage.colours.range) {
       rows.push(colourBar(look.ramp, ...stage.colours.range));
     }
-    rows.push(...linkRows(this.studio, frame));
+    rows.push(...linkRows(this.viewer, frame));
     const fault = frame.status?.lookFault;
     if (fault) rows.push(element("p", { class: "bad" }, `A look fails. ${describeProblem(fault)}`));
     this.key.replaceChildren(...rows);

@@ -1,6 +1,6 @@
 import { changes, element, section } from "../dom";
 import type { Frame, Parameter, World } from "../protocol";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 import { type Control, controlFor } from "./controls";
 import { listEditor } from "./list-editor";
 import { ListRows } from "./lists";
@@ -14,15 +14,15 @@ export class Parameters implements Panel {
   private controls: Control[] | undefined;
   private readonly isNewList = changes();
 
-  constructor(private readonly studio: Studio) {
+  constructor(private readonly viewer: Viewer) {
     const reset = (label: string, defaults: boolean): HTMLElement =>
       element(
         "button",
-        { class: defaults ? "link" : "primary", onclick: () => studio.send({ do: "reset", defaults }) },
+        { class: defaults ? "link" : "primary", onclick: () => viewer.send({ do: "reset", defaults }) },
         label,
       );
-    this.lists = new ListRows(() => listEditor((name, numbers) => studio.send({ do: "set-list", name, numbers })));
-    this.list.disabled = !studio.source.canStir;
+    this.lists = new ListRows(() => listEditor((name, numbers) => viewer.send({ do: "set-list", name, numbers })));
+    this.list.disabled = !viewer.source.canStir;
     this.restart = element(
       "div",
       { class: "notice" },
@@ -30,7 +30,7 @@ export class Parameters implements Panel {
       reset("Restart", false),
     );
     this.root = section("Parameters", this.list, this.restart);
-    if (studio.source.canStir) this.root.firstElementChild!.append(reset("Restore", true));
+    if (viewer.source.canStir) this.root.firstElementChild!.append(reset("Restore", true));
   }
 
   showWorld({ live, text }: World): void {
@@ -44,13 +44,13 @@ export class Parameters implements Panel {
     if (!this.controls) {
       this.controls = this.parameters.map((parameter, index) =>
         controlFor(parameter, status.parameters[index], (value) =>
-          this.studio.send({ do: "set", name: parameter.name, value }),
+          this.viewer.send({ do: "set", name: parameter.name, value }),
         ),
       );
       this.list.replaceChildren(...this.controls.map(({ root }) => root), this.lists.root);
     }
     this.controls.forEach((each, index) => each.show(status.parameters[index]));
     this.lists.show(status.listParameters);
-    this.restart.hidden = !status.restartDue || !this.studio.source.canStir;
+    this.restart.hidden = !status.restartDue || !this.viewer.source.canStir;
   }
 }

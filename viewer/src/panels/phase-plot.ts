@@ -1,5 +1,5 @@
 import { brief, changes, element, section, svg } from "../dom";
-import type { Panel } from "../studio";
+import type { Panel } from "../viewer";
 import { Axes, type Extent } from "./axes";
 
 /** A count or a measure over the run, null where it is unknown, and its value in the frame that is shown. */

@@ -3,7 +3,7 @@ import "uplot/dist/uPlot.min.css";
 import { brief, changes, element, grouped, section } from "../dom";
 import type { Frame, Series, Theme, World } from "../protocol";
 import { pageFont } from "../stage/pen";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 import { PhasePlot } from "./phase-plot";
 
 interface Chart {
@@ -77,18 +77,18 @@ export class Plots implements Panel {
   private readonly isNewLayout = changes();
   private readonly isNewMoment = changes();
 
-  constructor(private readonly studio: Studio) {
-    const save = (): void => studio.save("-measures.csv", studio.source.measuresCsv());
+  constructor(private readonly viewer: Viewer) {
+    const save = (): void => viewer.save("-measures.csv", viewer.source.measuresCsv());
     this.root = section("Plots", this.list, this.note);
     this.root.firstElementChild!.append(element("button", { class: "link", onclick: save }, "Download CSV"));
   }
 
   async tick({ step, time, status, readings }: Frame): Promise<void> {
-    const { world, theme, source } = this.studio;
+    const { world, theme, source } = this.viewer;
     const width = this.list.clientWidth;
     if (!this.isNewMoment([step, status?.serial, theme, width])) return;
     const series = await source.series();
-    if (world !== this.studio.world) return;
+    if (world !== this.viewer.world) return;
     const layout = layOut(series, world, theme);
     if (this.isNewLayout([layout, theme, width])) {
       for (const { plot } of this.charts) plot.destroy();
@@ -120,7 +120,7 @@ export class Plots implements Panel {
   }
 
   private chart(lines: Line[], width: number): uPlot {
-    const { world, theme } = this.studio;
+    const { world, theme } = this.viewer;
     const look = world.looks[theme];
     const axis: uPlot.Axis = {
       stroke: `${look.ink}b0`,

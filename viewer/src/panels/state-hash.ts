@@ -1,7 +1,7 @@
 import { changes, element, section } from "../dom";
 import type { Frame, World } from "../protocol";
 import { requestJson } from "../sources/source";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 
 /** The state hash of a run that stands still, and a way to stop at the step whose hash somebody else has. */
 export class StateHash implements Panel {
@@ -11,10 +11,10 @@ export class StateHash implements Panel {
   private readonly isNewPause = changes();
   private readonly isNewState = changes();
 
-  constructor(studio: Studio) {
+  constructor(viewer: Viewer) {
     const run = (): void => {
       if (this.step.reportValidity())
-        void studio.send({ do: "run-to", step: this.step.value ? this.step.valueAsNumber : undefined });
+        void viewer.send({ do: "run-to", step: this.step.value ? this.step.valueAsNumber : undefined });
     };
     this.step.onkeydown = ({ key }) => {
       if (key === "Enter") run();
@@ -26,7 +26,7 @@ export class StateHash implements Panel {
       element("button", { title, onclick: run }, "Run to step"),
       this.step,
     );
-    this.root = section("State hash", studio.source.canStir && controls, this.hash);
+    this.root = section("State hash", viewer.source.canStir && controls, this.hash);
   }
 
   showWorld({ live }: World): void {

@@ -1,5 +1,5 @@
 import { element } from "../dom";
-import type { Panel } from "../studio";
+import type { Panel } from "../viewer";
 
 /** The side of the page: one tab's panels at a time. */
 export class Tabs {

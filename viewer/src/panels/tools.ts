@@ -1,7 +1,7 @@
 import { changes, element, iconButton } from "../dom";
 import type { World } from "../protocol";
 import type { Hand, Stroke } from "../stage/gestures";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 import { Brush } from "./brush";
 
 const tools = {
@@ -34,8 +34,8 @@ export class Tools implements Panel, Hand {
   private cast: number[] = [];
   private readonly isNewCast = changes();
 
-  constructor(private readonly studio: Studio) {
-    this.brush = new Brush(studio);
+  constructor(private readonly viewer: Viewer) {
+    this.brush = new Brush(viewer);
     this.options.append(this.brush.root);
     (Object.keys(tools) as Tool[]).forEach((tool, index) => {
       this.buttons.set(
@@ -78,12 +78,12 @@ export class Tools implements Panel, Hand {
     this.number.hidden = tool !== "drop";
     this.species.hidden = tool !== "drop" && tool !== "steer";
     this.brush.root.hidden = tool !== "paint";
-    this.studio.stage.root.dataset.tool = tool;
+    this.viewer.stage.root.dataset.tool = tool;
     this.hover(undefined);
   }
 
   hover(at: { x: number; y: number } | undefined): void {
-    const { stage } = this.studio;
+    const { stage } = this.viewer;
     const radius = this.tool === "remove" ? brushReach : this.tool === "paint" ? this.brush.radius : 0;
     const brush = at && radius ? { ...at, radius } : undefined;
     if (brush ?? stage.brush) stage.invalidate();
@@ -92,10 +92,10 @@ export class Tools implements Panel, Hand {
 
   click(x: number, y: number): void {
     if (this.tool === "drop") return void this.drop(x, y, Number(this.number.value));
-    const { stage } = this.studio;
+    const { stage } = this.viewer;
     const [agent, cell] = [stage.agentsNear(x, y, pickReach).at(0)?.id, stage.cells?.idAt(x, y)];
     // In a crowd no cell is clear of agents, so a second click goes through to it.
-    this.studio.select(agent === stage.selected ? (cell ?? agent) : (agent ?? cell));
+    this.viewer.select(agent === stage.selected ? (cell ?? agent) : (agent ?? cell));
   }
 
   press(x: number, y: number): Stroke | undefined {
@@ -109,39 +109,39 @@ export class Tools implements Panel, Hand {
   private drop(x: number, y: number, count: number): Promise<number[]> {
     const positions = Array.from({ length: count }, (_, index) => {
       const [radius, angle] = [6 * Math.sqrt(index), 2.39996 * index];
-      return this.studio.stage.camera.unproject(x + radius * Math.cos(angle), y + radius * Math.sin(angle)).toArray();
+      return this.viewer.stage.camera.unproject(x + radius * Math.cos(angle), y + radius * Math.sin(angle)).toArray();
     });
-    return this.studio.send({ do: "add", species: this.cast[this.species.selectedIndex], positions });
+    return this.viewer.send({ do: "add", species: this.cast[this.species.selectedIndex], positions });
   }
 
   private sweep(startX: number, startY: number): Stroke {
     const move = (x: number, y: number): void => {
-      const ids = this.studio.stage.agentsNear(x, y, brushReach).map(({ id }) => id);
-      if (ids.length) void this.studio.send({ do: "remove", ids: ids.slice(0, mostRemovedAtOnce) });
+      const ids = this.viewer.stage.agentsNear(x, y, brushReach).map(({ id }) => id);
+      if (ids.length) void this.viewer.send({ do: "remove", ids: ids.slice(0, mostRemovedAtOnce) });
     };
     move(startX, startY);
     return { move, end: () => undefined };
   }
 
   private hold(how: "drag" | "steer", startX: number, startY: number): Stroke | undefined {
-    const { studio } = this;
-    const near = studio.stage.agentsNear(startX, startY, pickReach);
+    const { viewer } = this;
+    const near = viewer.stage.agentsNear(startX, startY, pickReach);
     const taken =
-      near.find(({ id }) => id === studio.stage.selected) ??
+      near.find(({ id }) => id === viewer.stage.selected) ??
       near.find(({ species }) => how === "drag" || species === this.cast[this.species.selectedIndex]);
     if (!taken && how === "drag") return undefined;
     const held = taken ? Promise.resolve([taken.id]) : this.drop(startX, startY, 1);
     let position: number[];
-    const send = (): void => void held.then((ids) => ids.forEach((id) => void studio.send({ do: how, id, position })));
+    const send = (): void => void held.then((ids) => ids.forEach((id) => void viewer.send({ do: how, id, position })));
     const move = (x: number, y: number): void => {
-      position = studio.stage.camera.unproject(x, y, taken?.position).toArray();
+      position = viewer.stage.camera.unproject(x, y, taken?.position).toArray();
       send();
     };
     move(startX, startY);
     const renewal = setInterval(send, renewalMilliseconds);
     const end = (): void => {
       clearInterval(renewal);
-      void held.then(() => studio.send({ do: "release" }));
+      void held.then(() => viewer.send({ do: "release" }));
     };
     return { move, end };
   }

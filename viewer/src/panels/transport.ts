@@ -1,6 +1,6 @@
 import { brief, changes, element, icon, iconButton } from "../dom";
 import type { Frame, World } from "../protocol";
-import type { Panel, Studio } from "../studio";
+import type { Panel, Viewer } from "../viewer";
 
 /** Steps a second. The last, 0, is as many as the machine can take. */
 const rates = [1, 2, 5, 10, 15, 20, 30, 45, 60, 120, 250, 500, 1000, 0];
@@ -19,19 +19,19 @@ export class Transport implements Panel {
   private readonly isNewMode = changes();
   private measured = { step: 0, at: 0, rate: 0 };
 
-  constructor(private readonly studio: Studio) {
-    const { source } = studio;
-    this.play = iconButton("play", "Play", "Space", () => studio.send({ do: source.playing ? "pause" : "play" }));
+  constructor(private readonly viewer: Viewer) {
+    const { source } = viewer;
+    this.play = iconButton("play", "Play", "Space", () => viewer.send({ do: source.playing ? "pause" : "play" }));
     this.play.className = "primary round";
-    this.speed.oninput = () => studio.send({ do: "rate", rate: rates[this.speed.valueAsNumber] });
-    this.seed.onchange = () => studio.send({ do: "reset", seed: this.seed.value.trim() });
+    this.speed.oninput = () => viewer.send({ do: "rate", rate: rates[this.speed.valueAsNumber] });
+    this.seed.onchange = () => viewer.send({ do: "reset", seed: this.seed.value.trim() });
     this.seed.oninput = () => this.fitSeed();
     this.scrubber.oninput = () => source.seek?.(this.scrubber.valueAsNumber);
-    const reseed = (): unknown => studio.send({ do: "reset", seed: String(Math.floor(Math.random() * 1e6)) });
+    const reseed = (): unknown => viewer.send({ do: "reset", seed: String(Math.floor(Math.random() * 1e6)) });
     const controls = [
       this.play,
-      iconButton("step", "Step", ".", () => studio.send({ do: "step" })),
-      iconButton("reset", "Reset", "R", () => studio.send({ do: "reset" })),
+      iconButton("step", "Step", ".", () => viewer.send({ do: "step" })),
+      iconButton("reset", "Reset", "R", () => viewer.send({ do: "reset" })),
       element("label", { class: "pace" }, this.speed, this.speedText),
       source.seek
         ? this.scrubber
@@ -61,7 +61,7 @@ export class Transport implements Panel {
   }
 
   showFrame({ step, time }: Frame): void {
-    const { playing, rate } = this.studio.source;
+    const { playing, rate } = this.viewer.source;
     if (this.isNewMode([playing, rate])) {
       this.play.replaceChildren(icon(playing ? "pause" : "play"));
       this.play.setAttribute("aria-label", playing ? "Pause" : "Play");
@@ -79,7 +79,7 @@ export class Transport implements Panel {
     this.speedText.textContent = shown ? `${brief(Number(shown.toPrecision(rate ? 3 : 2)))} steps/s` : "full speed";
     this.speed.setAttribute("aria-valuetext", rate ? `${rate} steps a second` : "full speed");
     this.clock.textContent = time === step ? `step ${step}` : `step ${step} · time ${time.toFixed(1)}`;
-    const { steps } = this.studio.world;
+    const { steps } = this.viewer.world;
     if (steps) this.scrubber.valueAsNumber = steps.indexOf(step);
   }
 }

@@ -3,7 +3,7 @@ import { changes, element, grouped, icon, section, stemOf } from "../dom";
 import type { Model, SweepDesign } from "../engine/module";
 import type { Frame, Parameter, Value } from "../protocol";
 import { Refusal } from "../sources/source";
-import type { Panel } from "../studio";
+import type { Panel } from "../viewer";
 import type { Runner } from "./runner";
 import { Sweep, type SweepResult } from "./sweep";
 import { drawFigure } from "./sweep-plot";

@@ -2,7 +2,7 @@ import markdown from "built:tutorial";
 import type { App } from "../app";
 import { element } from "../dom";
 import type { World } from "../protocol";
-import type { Panel } from "../studio";
+import type { Panel } from "../viewer";
 import { plainModel } from "./model";
 import type { Runner } from "./runner";
 

@@ -1,6 +1,7 @@
 import { expect, test } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { built, covey as command } from "../../scripts/programs.js";
 import { nativeHash } from "./helpers.js";
@@ -36,22 +37,28 @@ test("every bundled scenario gives its pinned hash", () => {
 });
 
 // They reach what the bundled ones may not: sorts with ties and hash tables, which differ between C++ libraries.
-test("random scenarios give the native hashes", () => {
+test("random scenarios give the native hashes, with generated code and without", async () => {
   test.setTimeout(0);
   const count = process.env.COVEY_SCENARIOS ?? "12";
   const program = join(dirname(command), "tests/reference/print_random_scenarios");
   const lines = execFileSync(program, [count], { encoding: "utf8", maxBuffer: Infinity }).trim().split("\n");
-  expect(lines).toHaveLength(6 * count);
-  const differing = lines
-    .map((line) => JSON.parse(line))
-    .filter(({ text, steps, hash }) => {
-      const run = new covey.Simulation(text);
-      run.step(steps);
-      const found = run.stateHash();
-      run.free();
-      return found !== hash;
-    });
-  expect(differing.map(({ name }) => name)).toEqual([]);
+  const scenarios = lines.map((line) => JSON.parse(line));
+  expect(scenarios).toHaveLength(6 * count);
+
+  // Runs so short would never repay generated code, and only the bare module can ask for it at once.
+  const folder = built("../build-wasm/");
+  const engine = await createRequire(folder)("./engine.js")({ wasmBinary: readFileSync(`${folder}engine.wasm`) });
+  const differs = ({ name, text, steps, hash }) => {
+    const run = engine.begin({ name, text, overrides: [], maps: [] }).value;
+    run.step(steps);
+    const found = run.stateHash().value;
+    run.delete();
+    return found !== hash;
+  };
+  expect(scenarios.filter(differs).map(({ name }) => name)).toEqual([]);
+  const before = engine.generateEagerly().value;
+  expect(scenarios.filter(differs).map(({ name }) => name)).toEqual([]);
+  expect(engine.generateEagerly().value - before).toBeGreaterThan(10 * scenarios.length);
 });
 
 test("a run is stepped, read and changed", () => {

@@ -3,7 +3,7 @@ import type { Source } from "./sources/source";
 import type { Stage } from "./stage/stage";
 
 /** What the panels may ask of the page. */
-export interface Studio {
+export interface Viewer {
   readonly source: Source;
   readonly stage: Stage;
   readonly world: World;
