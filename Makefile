@@ -71,6 +71,9 @@ lint: test-build
 	@! grep -L fmt/ranges.h $$(grep -l fmt::join $(CXX_FILES)) | sed 's|$$|: fmt::join needs <fmt/ranges.h>|' | grep .
 	@# Unlike Debian's default, version 22 passes over system headers, which halves its time.
 	@$(WITH) lint run-clang-tidy-22 -quiet -hide-progress -p build '^(?!.*/(generated/|nanobind))'
+	@$(WITH) lint clang-tidy-22 --quiet -p build-wasm build-wasm/CMakeFiles/small.dir/Unity/unity_wasm_cxx.cxx \
+	  --extra-arg=--target=wasm32-unknown-emscripten --extra-arg=--sysroot=$$(echo .tools/emscripten/lib/emscripten-*/cache/sysroot) \
+	  --extra-arg=-iwithsysroot/include/compat
 
 format: .venv/installed
 	@$(WITH) lint clang-format -i $(CXX_FILES)
@@ -107,7 +110,7 @@ bench-viewer: build
 	node viewer/scripts/benchmark.js 1000000
 
 # The README's film and screenshot, and the sheet of classic models.
-pictures: build .venv/installed
+pictures: build studio .venv/installed
 	@$(WITH) build,test node viewer/scripts/pictures.js
 	$(VENV)/python scripts/contact_sheet.py build/covey classics docs/images/classics.png
 	$(VENV)/python scripts/contact_sheet.py build/covey minds docs/images/minds.png

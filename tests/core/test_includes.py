@@ -11,7 +11,7 @@ CORE = ["base", "formula", "space", "measure", "plan", "engine", "scenario", "co
 IO = ["host", "io", "sweep"]
 VIEW = ["plot", "render", "server"]
 # A folder of src/ or apps/ may include itself and those before it.
-FOLDERS = [*CORE, *IO, *VIEW, "cli"]
+FOLDERS = [*CORE, *IO, *VIEW, "cli", "wasm"]
 
 # The first folder that may include each public header of the core. Any other public header belongs to io.
 PUBLIC_HEADERS = {

@@ -1,11 +1,11 @@
-// Remakes the film and the screenshot in docs/images.
+// Remakes the film and the screenshots in docs/images.
 import { chromium } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { launchOptions, run, serve } from "./programs.js";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { built, launchOptions, run, serve } from "./programs.js";
 
 const image = (name) => fileURLToPath(new URL(`../../docs/images/${name}`, import.meta.url));
 
@@ -59,6 +59,31 @@ async function screenshot() {
   }
 }
 
+async function studio() {
+  const browser = await chromium.launch(launchOptions);
+  try {
+    const page = await browser.newPage({ viewport: { width: 1360, height: 740 }, colorScheme: "dark" });
+    const press = (name) => page.getByRole("button", { name, exact: true }).click();
+    await page.goto(pathToFileURL(built("covey-studio.html")).href);
+    await press("Start the tutorial");
+    for (const lesson of ["1 of", "2 of", "3 of"]) {
+      await page.getByText(lesson).waitFor();
+      await press("Next");
+    }
+    await page.getByText("4 of").waitFor();
+    await page.getByRole("tab", { name: "Sweep" }).click();
+    await page.getByLabel("Steps", { exact: true }).fill("300");
+    await page.waitForTimeout(5000);
+    await press("Run the sweep");
+    await page.getByText("This command").waitFor();
+    await page.screenshot({ path: join(drafts, "studio.png") });
+    saveInFewColours("studio.png", 256);
+  } finally {
+    await browser.close();
+  }
+}
+
 film();
 await screenshot();
+await studio();
 rmSync(drafts, { recursive: true });

@@ -39,7 +39,8 @@ function keepForReload(runner: Runner, app: App): void {
     try {
       history.replaceState({ ownModel, model: runner.model }, "");
     } catch {
-      app.notify("This browser will not keep the model if the page is reloaded. Save it first.");
+      // A frame in a notebook may have no history, and is not reloaded either.
+      if (window === top) app.notify("This browser will not keep the model if the page is reloaded. Save it first.");
     }
   };
   // Browsers allow only a few such calls a second, and a slider makes many changes.

@@ -61,6 +61,15 @@ test("random scenarios give the native hashes, with generated code and without",
   expect(engine.generateEagerly().value - before).toBeGreaterThan(10 * scenarios.length);
 });
 
+test("the manual's example runs", () => {
+  const manual = readFileSync(new URL("../../../docs/javascript.md", import.meta.url), "utf8");
+  const example = test.info().outputPath("flock.mjs");
+  writeFileSync(example, /^```js.*\n([^]*?)^```/m.exec(manual)[1].replace("./covey.mjs", built("covey.mjs")));
+  const hash = nativeHash("run", "boids", "--seed", 1, "--set", "birds=1000", "--steps", 100);
+  const options = { encoding: "utf8", env: { PATH: process.env.PATH } };
+  expect(execFileSync("node", [example], options)).toBe(`2000 ${hash}\n`);
+});
+
 test("a run is stepped, read and changed", () => {
   const run = new covey.Simulation(walkers, { seed: 2n ** 63n, parameters: { pace: 3, wind: [1, 2] } });
   expect([run.seed, run.dimensions, run.size, run.count(), run.count("stone")]).toEqual([
