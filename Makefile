@@ -72,7 +72,7 @@ lint: test-build
 	@# Unlike Debian's default, version 22 passes over system headers, which halves its time.
 	@$(WITH) lint run-clang-tidy-22 -quiet -hide-progress -p build '^(?!.*/(generated/|nanobind))'
 	@$(WITH) lint clang-tidy-22 --quiet -p build-wasm build-wasm/CMakeFiles/small.dir/Unity/unity_wasm_cxx.cxx \
-	  --extra-arg=--target=wasm32-unknown-emscripten --extra-arg=--sysroot=$$(echo .tools/emscripten/lib/emscripten-*/cache/sysroot) \
+	  --extra-arg=--target=wasm32-unknown-emscripten --extra-arg=--sysroot=$$(echo $(CURDIR)/.tools/emscripten/lib/emscripten-*/cache/sysroot) \
 	  --extra-arg=-iwithsysroot/include/compat
 
 format: .venv/installed

@@ -6,6 +6,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "base/limits.h"
 #include "render/page_data.h"
 
 namespace covey::server {
@@ -75,7 +76,8 @@ std::vector<Id> carry_out(Session& session, const Json& command) {
   } else if (verb == "reset") {
     session.reset(seed_from(command), command.value("defaults", false));
   } else if (verb == "run-to") {
-    session.run_to(command.contains("step") ? std::optional(whole_from(command.at("step"))) : std::nullopt);
+    session.run_to(command.contains("step") ? std::optional(whole_from(command.at("step"), detail::limits::steps + 1))
+                                            : std::nullopt);
   } else if (verb == "edit") {
     session.edit(command.at("text").get<std::string>());
   } else if (verb == "open") {

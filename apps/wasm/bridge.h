@@ -40,6 +40,9 @@ std::optional<std::int64_t> whole_from(const Js& number, std::string_view name, 
 /// `{ failure }`, with what the exception that is being handled says.
 Js failure_outcome();
 
+/// The calls that JavaScript has made, the present one included.
+inline std::uint64_t calls_so_far = 0;
+
 /// Every function that JavaScript calls is wrapped in this, and gives `{ value }` or `{ failure }`: an exception that
 /// left the module would not put its stack pointer back.
 template <auto Function>
@@ -48,6 +51,7 @@ struct Guarded;
 template <class Result, class... Arguments, Result (*Function)(Arguments...)>
 struct Guarded<Function> {
   static Js call(Arguments... arguments) {
+    ++calls_so_far;
     try {
       Js outcome = Js::object();
       if constexpr (std::is_void_v<Result>) {

@@ -1,25 +1,55 @@
 #include "wasm/model.h"
 
 #include <embedded/bundled_maps.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <memory>
 
 #include "base/limits.h"
 
 namespace covey::wasm {
+namespace {
+
+class GivenMaps {
+ public:
+  GivenMaps(const Js& pairs, std::string advice) : advice_(std::move(advice)) {
+    for (const Js& pair : items_of(pairs)) files_[text_from(pair[0])].bytes = text_from(pair[1]);
+  }
+
+  std::optional<std::string> read(const std::string& path) {
+    const auto found = files_.find(files_.contains(path) ? path : path.substr(path.rfind('/') + 1));
+    if (found == files_.end()) {
+      if (std::ranges::any_of(detail::bundled_maps(), [&](const auto& map) { return map.first == path; })) return {};
+      throw InputError("is missing. " + advice_);
+    }
+    File& file = found->second;
+    // One call loads one scenario. A later one may have moved its map to another folder.
+    if (file.read_in_call == calls_so_far && file.read_as != path) {
+      throw InputError(fmt::format("and '{}' cannot both be '{}'. Give them with their folders, as a ZIP archive does.",
+                                   file.read_as, found->first));
+    }
+    file.read_in_call = calls_so_far;
+    file.read_as = path;
+    return file.bytes;
+  }
+
+ private:
+  struct File {
+    std::string bytes, read_as;
+    std::uint64_t read_in_call = 0;
+  };
+
+  std::map<std::string, File> files_;
+  std::string advice_;
+};
+
+}  // namespace
 
 MapSource maps_of(const Js& model, std::string advice) {
-  const auto files = std::make_shared<std::map<std::string, std::string>>();
-  for (const Js& pair : items_of(model["maps"])) (*files)[text_from(pair[0])] = text_from(pair[1]);
-  return {[files, advice = std::move(advice)](const std::string& name) -> std::optional<std::string> {
-    for (const std::string& key : {name, name.substr(name.rfind('/') + 1)}) {
-      if (files->contains(key)) return files->at(key);
-    }
-    if (std::ranges::any_of(detail::bundled_maps(), [&](const auto& map) { return map.first == name; })) return {};
-    throw InputError("is missing. " + advice);
-  }};
+  return {std::bind_front(&GivenMaps::read, std::make_shared<GivenMaps>(model["maps"], std::move(advice)))};
 }
 
 Scenario scenario_of(const Js& model, const MapSource& maps) {

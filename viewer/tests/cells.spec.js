@@ -115,7 +115,7 @@ test("a fast stroke paints without gaps, and the saved run ends alike", async ({
   expect(readFileSync(saved, "utf8")).toContain(`state hash ${JSON.parse(run("run", saved, "--json")).state_hash}`);
 });
 
-test("a replay shows the cells of each frame", async ({ page }) => {
+test("a replay shows the cells of each frame @server", async ({ page }) => {
   await openReplay(page, writeScenario(meadow), "--steps", 5);
   await seek(page, 2);
   await expectColours(

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { PNG } from "pngjs";
-import { advance, button, downloaded, openReplay, openTab, test, writeScenario } from "./fixtures.js";
+import { advance, button, downloaded, expectUsable, openReplay, openTab, test, writeScenario } from "./fixtures.js";
 
 test("Space plays and pauses after any control was clicked", async ({ page, view }) => {
   const server = await view("boids", "--steps", 0, "--set", "birds=20");
@@ -97,7 +97,7 @@ test("every control of a live model can be used on small screens", async ({ page
   });
 });
 
-test("every control of a replay can be used on small screens", async ({ page }) => {
+test("every control of a replay can be used on small screens @server", async ({ page }) => {
   await openReplay(page, "food-chain", "--steps", 3);
   await onEveryScreen(page, async () => {
     await expect(page.getByRole("slider", { name: "Frame" })).toBeVisible();

@@ -28,7 +28,7 @@ test("a recording's figures are those of the frame shown, or unknown", async ({ 
   await expect(page.getByText("The lines join 551 of 1,100 frames.")).toBeVisible();
 });
 
-test("a replay's figures are those of the frame shown", async ({ page }) => {
+test("a replay's figures are those of the frame shown @server", async ({ page }) => {
   await openReplay(page, writeScenario(clock), "--steps", 1100, "--every", 1);
   await seek(page, 101);
   await expect(figure(page, "half")).toHaveText("50.5");
@@ -57,7 +57,7 @@ test("every meal of the pond can be reached", async ({ page, view }) => {
   await expect(panel.getByText(/frog 0 eats bug \d+/)).toHaveCount(100);
 });
 
-test("a long replay says how many events it has left out", async ({ page }) => {
+test("a long replay says how many events it has left out @server", async ({ page }) => {
   // 6,000 reports, of which the log keeps the last 5,000: those from step 11 on.
   const criers = '[species.crier]\ncount = 100\nwhen = [{ say = "oh" }]\n';
   await openReplay(page, writeScenario(criers), "--steps", 60, "--every", 1);

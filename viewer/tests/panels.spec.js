@@ -111,7 +111,7 @@ test("one measure is plotted against another, by default the first two that chan
     .toEqual(["bottom left", "top left", "top right", "bottom right", "bottom left", "bottom left"]);
 });
 
-test("in a replay the dot on that plot follows the frame", async ({ page }) => {
+test("in a replay the dot on that plot follows the frame @server", async ({ page }) => {
   await openReplay(page, writeScenario(circling), "--steps", 3, "--every", 1);
   await seek(page, 1);
   const chart = page.getByRole("img", { name: "north against east" });

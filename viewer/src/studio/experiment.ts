@@ -147,7 +147,6 @@ export class Experiment implements Panel {
 
   private async run(): Promise<void> {
     const { app, progress } = this;
-    const { model } = this.runner;
     const numberIn = (box: HTMLInputElement): number | undefined => (box.value ? box.valueAsNumber : undefined);
     const design = {
       vary: this.axes.flatMap(({ text }) => text ?? []),
@@ -156,12 +155,13 @@ export class Experiment implements Panel {
       averageLast: numberIn(this.averageLast),
     };
     const isApplied = app.editor!.isApplied;
-    // The sweep needs the processors.
-    void app.send({ do: "pause" });
     [this.sweep, this.button.textContent, progress.hidden] = [new Sweep(), "Stop the sweep", false];
     progress.removeAttribute("value");
     this.tell("");
     try {
+      // The sweep needs the processors. A slider's last move is ahead of this in the queue.
+      await app.send({ do: "pause" });
+      const { model } = this.runner;
       const result = await this.sweep.run(model, design, (done, all, workers) => {
         Object.assign(progress, { max: all, value: done });
         this.tell(`${grouped(done)} of ${grouped(all)} runs, on ${workers} worker${workers === 1 ? "" : "s"}`);

@@ -51,7 +51,7 @@ async function filesIn(archive: File): Promise<File[]> {
     const entries = Object.entries(unzipSync(await bytesOf(archive, limits.maps), { filter }));
     const folder = entries.find(([name]) => /\.toml$/i.test(name))?.[0].replace(/[^/]*$/, "") ?? "";
     return entries.map(
-      ([name, bytes]) => new File([bytes as BlobPart], name.startsWith(folder) ? name.slice(folder.length) : name),
+      ([name, bytes]) => new File([bytes], name.startsWith(folder) ? name.slice(folder.length) : name),
     );
   } catch (error) {
     throw error instanceof Refusal ? error : new Refusal({ message: `${archive.name}: this archive is damaged` });
@@ -130,7 +130,7 @@ export class Files {
     if (!maps.length) return app.save(".toml", Promise.resolve(new Blob([text])));
     const scenario = [`${stemOf(app.world.name)}.toml`, new TextEncoder().encode(text)] as const;
     const archive = zipSync(Object.fromEntries([scenario, ...maps]), { level: 1 });
-    app.save(".zip", Promise.resolve(new Blob([archive as BlobPart])));
+    app.save(".zip", Promise.resolve(new Blob([archive])));
   }
 
   private attempt(work: Promise<unknown>): void {

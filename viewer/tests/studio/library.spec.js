@@ -122,6 +122,11 @@ test("faults are errors with their causes, and any number of them leaves the eng
     "a bigint": () => new covey.Simulation(walkers, { seed: 2 ** 60 }),
     "is not a covey checkpoint": () => covey.Simulation.restore(new Uint8Array(99)),
     "the option 'maps'": () => new covey.Simulation('species.patch = { grid = 1, load.h = "h.csv" }'),
+    "cannot both be 'h.csv'": () =>
+      new covey.Simulation(
+        'world.size = [1, 1]\nspecies.patch = { grid = 1, load = { a = "a/h.csv", b = "b/h.csv" } }',
+        { maps: { "h.csv": "1" } },
+      ),
     limit: () => new covey.Simulation(`x = ${"[".repeat(100_000)}`),
   };
   for (const [cause, call] of Object.entries(refusals)) {

@@ -57,7 +57,7 @@ for (const width of [1100, 390]) {
     await expect(page.locator(".verdict")).toBeEmpty();
     await expectUsable(page);
     await openTab(page, "Model");
-    await page.getByRole("slider", { name: "reach" }).fill("7");
+    await page.getByRole("slider", { name: "reach", exact: true }).fill("7");
 
     const file = writeFile("mended.toml", mended);
     const panel = await sweep(page, { "First parameter's values": "0:2:1", Replicates: "2", Steps: "40" });
