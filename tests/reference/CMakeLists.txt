@@ -17,10 +17,11 @@ if(COVEY_PROGRAM)
   target_link_libraries(print_random_scenarios PRIVATE covey_internal)
 endif()
 
-# A smaller slice, since the kernels are many times slower under a sanitizer.
+# A smaller slice, since the kernels are many times slower under a sanitizer. Brute force takes longest over the
+# senses of `visual-flock` and `voronoi-flock`, which the pinned hashes and the random scenarios reach too.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   set_tests_properties(reference PROPERTIES ENVIRONMENT
-    "COVEY_SCENARIOS=15;COVEY_RICH_SCENARIOS=2;GTEST_FILTER=Hashes.*:RareCases.*:Random*.RunAs*:EachBundled.RunsAs*:*ShareTheWork/pulser:*ShareTheWork/wolf_sheep:*ShareTheWork/vicsek")
+    "COVEY_SCENARIOS=15;COVEY_RICH_SCENARIOS=2;GTEST_FILTER=Hashes.*:RareCases.*:Random*.RunAs*:EachBundled.RunsAs*:*ShareTheWork/pulser:*ShareTheWork/wolf_sheep:*ShareTheWork/vicsek-*RunsIt/visual_flock:*RunsIt/voronoi_flock")
 elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   set_tests_properties(reference PROPERTIES ENVIRONMENT
     "COVEY_SCENARIOS=15;COVEY_RICH_SCENARIOS=3;COVEY_LARGE_SCENARIOS=1;GTEST_FILTER=Random*:Forty*:*ShareTheWork*")
