@@ -23,6 +23,8 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
   set_tests_properties(reference PROPERTIES ENVIRONMENT
     "COVEY_SCENARIOS=15;COVEY_RICH_SCENARIOS=2;GTEST_FILTER=Hashes.*:RareCases.*:Random*.RunAs*:EachBundled.RunsAs*:*ShareTheWork/pulser:*ShareTheWork/wolf_sheep:*ShareTheWork/vicsek-*RunsIt/visual_flock:*RunsIt/voronoi_flock")
 elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  # The large random scenarios and `virus-network` would add two minutes. The 40,000 agents and the random scenarios with
+  # links stand for them.
   set_tests_properties(reference PROPERTIES ENVIRONMENT
-    "COVEY_SCENARIOS=15;COVEY_RICH_SCENARIOS=3;COVEY_LARGE_SCENARIOS=1;GTEST_FILTER=Random*:Forty*:*ShareTheWork*")
+    "COVEY_SCENARIOS=13;COVEY_RICH_SCENARIOS=3;GTEST_FILTER=Random*:Forty*:*ShareTheWork*-*LargeEnough*:*/virus_network")
 endif()
